@@ -1,0 +1,1 @@
+"""Derive, check and solve maximum-entropy problems, with every step verified."""

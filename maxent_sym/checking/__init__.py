@@ -1,0 +1,1 @@
+"""Judge someone's steps."""

@@ -1,0 +1,1 @@
+"""Write our own derivations."""

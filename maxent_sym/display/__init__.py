@@ -1,0 +1,1 @@
+"""Plain blocks, and their writers."""

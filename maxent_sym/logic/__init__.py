@@ -1,0 +1,1 @@
+"""Terms, and what decides a claim about them."""

@@ -1,0 +1,1 @@
+"""A stated problem, its file and its tables."""

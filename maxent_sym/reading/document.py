@@ -1,0 +1,56 @@
+"""A document as a row of pieces: prose, headings, formulas and the author's comments to us."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Place:
+    """A character of a file as saved. Lines and columns count from 1, within `cell` if any."""
+
+    line: int
+    column: int
+    cell: int | None = None
+    path: str | None = None  # set when the character came from an included file
+
+
+@dataclass(frozen=True)
+class Prose:
+    """The text between formulas, without markup; a blank line in it ends a paragraph."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Formula:
+    r"""LaTeX without its delimiters, comments or quote marks, and with its macros expanded.
+
+    An environment such as `align` keeps its `\begin` and `\end`.
+    """
+
+    text: str
+    places: Sequence[Place]  # one for each character; a macro's body stands where it is used
+    display: bool = False
+    fault: str | None = None  # why it cannot be read, such as a macro that never stops
+
+
+@dataclass(frozen=True)
+class Directive:
+    """`<!-- maxent-sym: assume β > 0 -->`, or the same after `%` in LaTeX."""
+
+    kind: Literal["assume", "define", "skip"]
+    formula: Formula  # empty for `skip`, which applies to the next formula
+
+
+Piece = Prose | Heading | Formula | Directive
+
+
+@dataclass(frozen=True)
+class Document:
+    pieces: tuple[Piece, ...]

@@ -1,0 +1,1 @@
+"""The dual, its methods, existence, exact answers and the certificate."""

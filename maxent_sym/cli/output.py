@@ -1,0 +1,107 @@
+"""What every command shares: its common options, where results go, and how a run ends."""
+
+import io
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from maxent_sym.errors import InputError
+from maxent_sym.words import Language, Words, say
+
+_LANGUAGE = "maxent_sym.lang"
+_ERROR = Words("error: {message}", "错误：{message}")
+_OVERWRITES_INPUT = Words(
+    "{path} is an input of this command; write to another file",
+    "{path} 是本命令的输入文件，请改用别的输出文件",
+)
+_UNWRITABLE = Words("{path}: cannot be written ({reason})", "{path}：无法写入（{reason}）")
+
+
+def _remember_language(context: click.Context, _: click.Parameter, lang: Language) -> Language:
+    context.meta[_LANGUAGE] = lang
+    return lang
+
+
+lang_option = click.option(
+    "--lang",
+    type=click.Choice(["en", "zh"]),
+    default="en",
+    show_default=True,
+    callback=_remember_language,
+    help="Language of results and messages.",
+)
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file instead of standard output.",
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Encoding of the input, if it is detected wrongly."
+)
+
+
+class Program(click.Group):
+    """A group whose commands end without a traceback, with the shell's usual statuses."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            message = _ERROR.fill(message=error.args[0])
+            click.echo(say(message, ctx.meta.get(_LANGUAGE, "en")), err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except BrokenPipeError:
+            # Python flushes standard output again as it exits; give that flush somewhere to go.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(141)
+
+
+def emit(
+    text: str, output: Path | None, *, inputs: Iterable[Path] = (), document: bool = False
+) -> None:
+    """Write a result to `output`, or else to standard output.
+
+    A `document` (JSON, LaTeX, Markdown, HTML) is UTF-8 whatever the terminal's encoding is.
+    """
+    text = text if text.endswith("\n") else text + "\n"
+    if output is not None:
+        with replacing(output, inputs=inputs) as draft:
+            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+    elif document:
+        click.echo(text.encode(errors="backslashreplace"), nl=False)
+    else:
+        click.echo(text, nl=False)
+
+
+@contextmanager
+def replacing(path: Path, *, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """A draft with the same suffix, which takes the place of `path` only once it is whole."""
+    try:
+        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+            raise InputError(_OVERWRITES_INPUT.fill(path=path))
+        if path.exists() and not path.is_file():  # a device or pipe must not be replaced
+            yield path
+            return
+        final = path.resolve()
+        draft = final.with_name(f".{final.stem}.{os.getpid()}{path.suffix}")
+        try:
+            yield draft
+            if final.exists():
+                shutil.copymode(final, draft)
+            draft.replace(final)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(_UNWRITABLE.fill(path=path, reason=error.strerror or error)) from None

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from functools import cached_property
+from typing import ClassVar, Literal
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,70 @@ class Choice:
 Point = Index | Member | Choice
 
 
+def indices_of(*points: Point) -> frozenset[Index]:
+    """The indices that the points depend on."""
+    found: set[Index] = set()
+    for point in points:
+        if isinstance(point, Index):
+            found.add(point)
+        elif isinstance(point, Choice):
+            found |= indices_of(*point.points)
+    return frozenset(found)
+
+
 class Term:
-    """A real-valued expression."""
+    """A real-valued expression. Terms share their parts, so each remembers what is asked of it."""
+
+    __match_args__: ClassVar[tuple[str, ...]]
+
+    @cached_property
+    def _fields(self) -> tuple[object, ...]:
+        return tuple(getattr(self, name) for name in self.__match_args__)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((type(self), self._fields))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Term) or type(other) is not type(self):
+            return False
+        return self is other or (self._hash == other._hash and self._fields == other._fields)
+
+    def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
+        return type(self), self._fields
+
+    @cached_property
+    def parts(self) -> tuple[Term, ...]:
+        """The terms directly below this one."""
+        if isinstance(self, Add):
+            return self.terms
+        if isinstance(self, Mul):
+            return self.factors
+        return tuple(field for field in self._fields if isinstance(field, Term))
+
+    @cached_property
+    def free(self) -> frozenset[Index]:
+        """The indices that no sum or product in this term binds."""
+        below = frozenset[Index]().union(*(part.free for part in self.parts))
+        match self:
+            case Entry(_, points) | Named(_, points):
+                return below | indices_of(*points)
+            case Delta(left, right):
+                return indices_of(left, right)
+            case Position(point):
+                return indices_of(point)
+            case Sum(index) | Product(index):
+                return below - {index}
+        return below
+
+    @cached_property
+    def symbols(self) -> frozenset[Symbol]:
+        if isinstance(self, Entry):
+            return frozenset({self.symbol})
+        return frozenset[Symbol]().union(*(part.symbols for part in self.parts))
 
     def __add__(self, other: Operand) -> Term:
         return Add((self, as_term(other)))
@@ -88,7 +151,7 @@ def as_term(value: Operand) -> Term:
     return value if isinstance(value, Term) else Number(Fraction(value))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Number(Term):
     value: Fraction
 
@@ -104,7 +167,7 @@ class Symbol:
         return Entry(self, points)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry(Term):
     symbol: Symbol
     points: tuple[Point, ...] = ()
@@ -114,19 +177,19 @@ class Entry(Term):
             raise TypeError(f"{self.symbol} cannot be taken at {self.points}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Size(Term):
     sort: Sort
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Position(Term):
     """A point used as a number: its position in its sort, counted from 1."""
 
     point: Point
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Delta(Term):
     """1 where two points of one sort are equal, else 0."""
 
@@ -134,47 +197,47 @@ class Delta(Term):
     right: Point
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Add(Term):
     terms: tuple[Term, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mul(Term):
     factors: tuple[Term, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pow(Term):
     base: Term
     exponent: Term
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Exp(Term):
     argument: Term
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Log(Term):
     """The natural logarithm."""
 
     argument: Term
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sum(Term):
     index: Index
     body: Term
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Product(Term):
     index: Index
     body: Term
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Derivative(Term):
     """The partial derivative by one entry, with every other entry of every symbol held still."""
 
@@ -182,7 +245,7 @@ class Derivative(Term):
     by: Entry
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Named(Term):
     """A use of a definition: it means `value`, and is printed by its name."""
 

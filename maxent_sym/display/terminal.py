@@ -1,0 +1,79 @@
+"""Blocks as text for a terminal."""
+
+from collections.abc import Sequence
+from io import StringIO
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from maxent_sym.display import blocks as b
+from maxent_sym.display.escapes import one_line
+from maxent_sym.display.layout import laid_out
+from maxent_sym.display.unicode import plain, unicode
+from maxent_sym.words import Language, say
+
+_STYLES = {"proved": "green", "false": "bold red", "malformed": "bold red", "given": "", "": ""}
+
+
+def write(blocks: Sequence[b.Block], lang: Language, *, width: int, color: bool) -> str:
+    page = StringIO()
+    console = Console(
+        file=page,
+        width=width,
+        color_system="standard" if color else None,
+        force_terminal=color,
+        force_jupyter=False,
+        legacy_windows=False,
+    )
+    for block in blocks:
+        if not isinstance(block, b.Plot):
+            console.print(_block(block, lang, width), soft_wrap=isinstance(block, b.Listing))
+            console.print()
+    return "\n".join(line.rstrip() for line in page.getvalue().rstrip().split("\n"))
+
+
+def _block(block: b.Block, lang: Language, width: int) -> RenderableType:
+    match block:
+        case b.Heading(text, level):
+            title = Text(plain(text, lang), style="bold")
+            rule = {1: "=", 2: "-"}.get(level, "") * min(title.cell_len, width)
+            return title + Text(f"\n{rule}".rstrip(), style="dim")
+        case b.Paragraph(text, aside):
+            return Text(plain(text, lang), style="dim" if aside else "")
+        case b.Formula():
+            return _formula(block, lang, width)
+        case b.Table():
+            return Padding.indent(_table(block, lang), 2)
+        case b.Items(items):
+            grid = Table.grid(padding=(0, 1))
+            for item in items:
+                grid.add_row("  -", Text(plain(item, lang), overflow="fold"))
+            return grid
+        case b.Listing(text):
+            return Text("\n".join(map(one_line, text.splitlines())))
+    raise TypeError(f"{block!r} is not a block that a terminal can show")
+
+
+def _formula(formula: b.Formula, lang: Language, width: int) -> Table:
+    grid = Table.grid(padding=(0, 0, 0, 4), pad_edge=True, expand=True)
+    grid.add_column(ratio=1, overflow="fold")
+    grid.add_column(justify="right", no_wrap=True, style=_STYLES.get(formula.verdict, "yellow"))
+    lines = unicode(laid_out(say(formula.latex, lang), line=0.8 * (width - 16)))
+    grid.add_row(Text(lines), Text(b.tag(formula, lang)))
+    return grid
+
+
+def _table(table: b.Table, lang: Language) -> Table:
+    grid = Table(
+        box=box.SIMPLE_HEAD, show_header=bool(table.header), show_edge=False, pad_edge=False
+    )
+    names = table.header or [""] * len(table.alignment)
+    for name, side in zip(names, table.alignment, strict=True):
+        title = Text(plain(name, lang))
+        grid.add_column(title, justify="right" if side == "r" else "left", overflow="fold")
+    for row in table.rows:
+        grid.add_row(*(Text(plain(cell, lang)) for cell in row))
+    return grid

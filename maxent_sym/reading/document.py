@@ -1,7 +1,7 @@
 """A document as a row of pieces: prose, headings, formulas and the author's comments to us."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 
@@ -25,6 +25,8 @@ class Prose:
 @dataclass(frozen=True)
 class Heading:
     text: str
+    level: int = 1
+    continues: bool = False  # a formula cuts it short: it runs on to the end of the paragraph
 
 
 @dataclass(frozen=True)
@@ -52,5 +54,24 @@ Piece = Prose | Heading | Formula | Directive
 
 
 @dataclass(frozen=True)
+class Macro:
+    """A command that the author defined."""
+
+    body: str
+    parameters: int = 0
+    default: str | None = None  # of the first argument, which is then optional
+    final: bool = False  # the body is a built-in command, whatever that name comes to mean later
+    fault: str | None = None  # why a formula that uses it cannot be read
+
+
+@dataclass(frozen=True)
 class Document:
     pieces: tuple[Piece, ...]
+    # The lines as saved, under the `path` and `cell` of their places.
+    lines: Mapping[tuple[str | None, int | None], Sequence[str]] = field(default_factory=dict)
+    macros: Mapping[str, Macro] = field(default_factory=dict)  # in force at the end
+
+    def line_at(self, place: Place) -> str:
+        """The saved line that holds the place; empty if the document was not read from text."""
+        lines = self.lines.get((place.path, place.cell), ())
+        return lines[place.line - 1] if place.line <= len(lines) else ""

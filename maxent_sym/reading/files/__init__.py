@@ -1,0 +1,1 @@
+"""Files to documents: where the formulas are, and where each character was saved."""

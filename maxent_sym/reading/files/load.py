@@ -1,0 +1,74 @@
+"""From a file or a string to a `Document`."""
+
+import re
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from maxent_sym.errors import InputError
+from maxent_sym.reading.document import Document, Macro
+from maxent_sym.reading.files.includes import saved_text
+from maxent_sym.reading.files.latex import read_latex
+from maxent_sym.reading.files.markdown import read_markdown
+from maxent_sym.reading.files.notebook import read_notebook
+from maxent_sym.reading.files.pieces import Pieces
+
+Kind = Literal["markdown", "latex", "text", "notebook"]
+
+KINDS: Mapping[str, Kind] = {
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "markdown"),
+    **dict.fromkeys((".tex", ".ltx"), "latex"),
+    ".txt": "text",
+    ".ipynb": "notebook",
+}
+
+_NOTEBOOK = re.compile(r'\ufeff?\s*\{\s*"(?:cells|metadata|nbformat)"')
+_LATEX = re.compile(
+    r"^[ \t]*+(?:\\(?:documentclass|usepackage|begin\{(?:document|proof|itemize|enumerate)\}"
+    r"|(?:sub)*section\*?\{)|%+ *maxent[-_]sym *:)",
+    re.MULTILINE,
+)
+_MARKDOWN = re.compile(r"^(?:```|~~~|#{1,6} )", re.MULTILINE)
+
+
+def kind_of(text: str) -> Kind:
+    """What a text with no file name is, by its content."""
+    if _NOTEBOOK.match(text):
+        return "notebook"
+    latex, markdown = _LATEX.search(text), _MARKDOWN.search(text)
+    return "latex" if latex and not (markdown and markdown.start() < latex.start()) else "markdown"
+
+
+def read_text(
+    text: str, *, kind: Kind = "markdown", macros: Mapping[str, Macro] | None = None
+) -> Document:
+    """Read a text, in which `macros` are already defined. It can include no file."""
+    return _read(text, kind, Pieces(macros))
+
+
+def read_file(path: str | PathLike[str], *, encoding: str | None = None) -> Document:
+    """Read a file as its suffix says or, failing that, as its content does."""
+    path = Path(path)
+    text = saved_text(path, encoding)
+    kind = KINDS.get(path.suffix.lower()) or kind_of(text)
+    if kind == "text" and kind_of(text) == "latex":
+        kind = "latex"
+    try:
+        return _read(text, kind, Pieces(), path, encoding)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _read(
+    text: str, kind: Kind, pieces: Pieces, path: Path | None = None, encoding: str | None = None
+) -> Document:
+    if "\0" in text:
+        raise InputError("not text; give a Markdown, LaTeX, plain text or notebook file")
+    if kind == "notebook":
+        read_notebook(text.removeprefix("\ufeff"), pieces)
+    elif kind == "latex":
+        read_latex(pieces.sources.add(text), pieces, path=path, encoding=encoding)
+    else:
+        read_markdown(pieces.sources.add(text), pieces, indented_code=kind == "markdown")
+    return pieces.document()

@@ -21,25 +21,27 @@ _UNKNOWN_ENCODING = Words(
 
 
 def read_text(path: str | Path, *, encoding: str | None = None) -> str:
-    """The file's text, without a byte-order mark and with its line ends as they were saved."""
-    import chardet
-
     try:
         raw = Path(path).read_bytes()
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(_UNREADABLE.fill(path=path, reason=reason)) from None
-    encoding = (
-        encoding or chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True)["encoding"]
-    )
+    return decode(raw, str(path), encoding=encoding)
+
+
+def decode(raw: bytes, name: str, *, encoding: str | None = None) -> str:
+    """The text, without a byte-order mark and with its line ends as they were saved."""
+    import chardet
+
     if encoding is None:
-        raise InputError(_NOT_TEXT.fill(path=path))
+        encoding = chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise InputError(_NOT_TEXT.fill(path=name))
     try:
         return raw.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise InputError(_UNKNOWN_ENCODING.fill(encoding=encoding)) from None
     except UnicodeError as error:
         position = getattr(error, "start", 0) + 1
-        raise InputError(
-            _WRONG_ENCODING.fill(path=path, position=position, encoding=encoding)
-        ) from None
+        wrong = _WRONG_ENCODING.fill(path=name, position=position, encoding=encoding)
+        raise InputError(wrong) from None

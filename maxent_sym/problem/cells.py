@@ -1,0 +1,138 @@
+"""What the texts in one column of a file mean: numbers, truth values or labels."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NoReturn
+
+import numpy as np
+
+from maxent_sym.errors import InputError
+from maxent_sym.problem.delimited import Sheet, folded
+from maxent_sym.problem.features import located
+from maxent_sym.problem.numbers import Label, as_label, read_number, simplest
+from maxent_sym.problem.rows import Column
+from maxent_sym.words import Words
+
+_MISSING = re.compile(r"[+-]?(nan|inf|infinity)|na|n/a|null|<na>|\?|-+|—+|#[a-z/0]+[!?]|#n/a", re.I)
+_SHORT_DECIMAL = re.compile(r"-?[0-9]{1,7}\.[0-9]{0,7}[1-9]")
+_GROUPED = {
+    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{others} ']\d{{3}})+(\{mark}\d*)?")
+    for mark, others in (".,", ",.")
+}
+_FEW_LABELS = 50
+
+_EMPTY = Words(
+    "{name} is empty; fill it in or remove the row", "{name} 是空的；请补上，或删去这一行"
+)
+_NO_VALUE = Words(
+    "{name} is {text!r}, which marks a missing value; fill it in or remove the row",
+    "{name} 是 {text!r}，表示缺失值；请补上，或删去这一行",
+)
+_NOT_A_NUMBER = Words(
+    "{name} is {text!r}, but it is a number in other rows; if these are labels, start each with a letter",
+    "{name} 是 {text!r}，但它在其他行是数；如果这一列是标签，请让每个值都以文字开头",
+)
+_TWO_READINGS = Words(
+    "{name} is {text!r}, which could be {point} or {comma}; write it without a thousands "
+    "separator, or with a fourth decimal place",
+    "{name} 是 {text!r}，既可能是 {point}，也可能是 {comma}；请去掉千位分隔符，或补上第四位小数",
+)
+_TWO_SPELLINGS = Words(
+    "{name} is {text!r} here and {other!r} elsewhere; spell them alike or, if they are different "
+    "labels, pass --match-case",
+    "{name} 在这里是 {text!r}，在别处是 {other!r}；请统一写法；如果确是不同的标签，请加 --match-case",
+)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column, and the labels that the problem itself uses for it."""
+
+    sheet: Sheet
+    name: str
+    known: Collection[Label] = ()
+    match_case: bool = False
+
+    def read(self) -> Column:
+        column = self.sheet.columns[self.name]
+        texts = [label for label in self.known if isinstance(label, str)]
+        spellings = set(map(folded, texts))
+        for text in column.levels:
+            if not text or (_MISSING.fullmatch(text) and folded(text) not in spellings):
+                self._refuse(_NO_VALUE if text else _EMPTY, text)
+        if texts:
+            return column.relabelled(self._among_known(self._spelt_alike(column, texts)))
+        if {text.lower() for text in column.levels} <= {"true", "false"}:
+            return column.relabelled(text.lower() == "true" for text in column.levels)
+        numbers = self._numbers(column.levels)
+        if None not in numbers:
+            return column.relabelled(numbers)
+        is_number = np.array([number is not None for number in numbers])
+        if self.known or 2 * is_number[column.codes].sum() >= len(column.codes):
+            self._refuse(_NOT_A_NUMBER, column.levels[numbers.index(None)])
+        return column.relabelled(self._spelt_alike(column, texts))
+
+    def _among_known(self, labels: list[str]) -> list[Label]:
+        """In a list such as [1, 2, "more"], the text "1" is the number."""
+        numbers = {label: label for label in self.known if not isinstance(label, str)}
+        found = (None if label in self.known else _number(label, ".") for label in labels)
+        return [numbers.get(number, label) for number, label in zip(found, labels, strict=True)]  # type: ignore[arg-type]
+
+    def _numbers(self, texts: Sequence[str]) -> list[Label | None]:
+        """One decimal mark serves the whole column: the one that reads more of it."""
+        point = [_number(text, ".") for text in texts]
+        if None not in point and self.sheet.delimiter != ";" and not any("," in t for t in texts):
+            return point
+        comma = [_number(text, ",") for text in texts]
+        if point.count(None) != comma.count(None):
+            return min(point, comma, key=lambda numbers: numbers.count(None))
+        for text, first, second in zip(texts, point, comma, strict=True):
+            if first != second and None not in point:
+                self._refuse(_TWO_READINGS, text, point=first, comma=second)
+        return point
+
+    def _spelt_alike(self, column: Column, known: Sequence[str]) -> list[str]:
+        """Each text in the problem's spelling of it or else in the commonest."""
+        if self.match_case:
+            return column.levels
+        wanted: dict[str, set[str]] = {}
+        for label in known:
+            wanted.setdefault(folded(label), set()).add(label)
+        found: dict[str, list[str]] = {}
+        for level in np.argsort(-np.bincount(column.codes), kind="stable"):
+            found.setdefault(folded(column.levels[level]), []).append(column.levels[level])
+        return [
+            self._spelling(text, found[folded(text)], wanted.get(folded(text), set()), len(found))
+            for text in column.levels
+        ]
+
+    def _spelling(self, text: str, found: list[str], wanted: set[str], labels: int) -> str:
+        if len(wanted) > 1:  # the problem itself tells them apart
+            return text
+        chosen = next(iter(wanted), found[0])
+        # Case carries meaning in codes (the genotypes AA, Aa and aa) and among a text's words.
+        is_code = len(text) <= 2 and folded(text) not in ("no", "y", "n")
+        if text != chosen and len(found) > 1 and (is_code or labels > _FEW_LABELS):
+            self._refuse(_TWO_SPELLINGS, text, other=next(v for v in found if v != text))
+        return chosen
+
+    def _refuse(self, message: Words, text: str, **fields: object) -> NoReturn:
+        column = self.sheet.columns[self.name]
+        with located(self.sheet.place(column.first_row(column.levels.index(text)))):
+            raise InputError(message.fill(name=self.name, text=text, **fields))
+
+
+def _number(text: str, mark: str) -> Label | None:
+    """The number that the text spells, if `mark` is the decimal mark."""
+    if mark == "." and _SHORT_DECIMAL.fullmatch(text):  # most cells, ten times faster
+        return float(text)
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
+    scale = Fraction(1, 100) if text.endswith("%") else 1
+    text = text.removesuffix("%").strip()
+    if _GROUPED[mark].fullmatch(text):
+        text = re.sub(rf"[^-+\d{mark}]", "", text)
+    number = None if mark == "," and "." in text else read_number(text.replace(mark, "."))
+    return None if number is None else as_label(simplest(number * scale))

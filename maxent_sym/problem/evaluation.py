@@ -1,0 +1,75 @@
+"""The value of an expression on every cell."""
+
+import ast
+from functools import partial
+from typing import Any
+
+from maxent_sym.problem.arithmetic import Undefined, calculate, compare
+from maxent_sym.problem.grid import Grid, combine, constant
+from maxent_sym.problem.numbers import exact
+from maxent_sym.problem.rows import Column
+from maxent_sym.problem.syntax import operands
+from maxent_sym.words import Words
+
+_ABSENT = Words("it has no {name!r}", "其中没有 {name!r}")
+
+
+def evaluate(node: ast.expr, grid: Grid, *, exactly: bool) -> Column:
+    """Conditions are always decided exactly, so that rounding never changes a branch."""
+    value = partial(evaluate, grid=grid, exactly=exactly)
+    decided = partial(evaluate, grid=grid, exactly=True)
+    match node:
+        case ast.Constant():
+            return constant(exact(node.value))
+        case ast.Name(id=name):
+            column, absent = grid.columns[grid.column_of(name)], Undefined(_ABSENT.fill(name=name))
+            return Column([absent if v is None else exact(v) for v in column.levels], column.codes)
+        case ast.IfExp(test=test, body=body, orelse=otherwise):
+            return combine(_choose, [decided(test), value(body), value(otherwise)])
+        case ast.UnaryOp(op=ast.Not()):
+            return combine(lambda v: _choose(v, 0, 1), [decided(node.operand)])
+        case ast.BoolOp():
+            join = _both if isinstance(node.op, ast.And) else _either
+            return combine(join, map(decided, node.values))
+        case ast.Compare():
+            return combine(partial(_chain, node), map(decided, operands(node)))
+        case ast.BinOp(op=ast.FloorDiv() | ast.Mod() as op):
+            return combine(partial(calculate, type(op), exactly=True), map(decided, operands(node)))
+        case ast.BinOp(op=op) | ast.UnaryOp(op=op):
+            operation: type | str = type(op)
+        case ast.Call(func=ast.Name(id=name)):
+            operation = name
+        case _:
+            raise TypeError(f"not an admitted expression: {ast.dump(node)}")
+    return combine(partial(calculate, operation, exactly=exactly), map(value, operands(node)))
+
+
+def _choose(test: Any, yes: Any, no: Any) -> Any:
+    if isinstance(test, Undefined):
+        return test
+    return no if test == "" or compare(ast.Eq, test, 0) else yes
+
+
+def _both(*values: Any) -> Any:
+    *tests, result = values
+    for test in reversed(tests):
+        result = _choose(test, result, test)
+    return result
+
+
+def _either(*values: Any) -> Any:
+    *tests, result = values
+    for test in reversed(tests):
+        result = _choose(test, test, result)
+    return result
+
+
+def _chain(node: ast.Compare, *values: Any) -> Any:
+    """a < b <= c; when the chain ends `in (...)`, the values end with the members."""
+    *orders, last = (type(op) for op in node.ops)
+    links = [compare(order, *values[k : k + 2]) for k, order in enumerate(orders)]
+    subject, *rest = values[len(orders) :]
+    if not isinstance(node.comparators[-1], ast.Tuple | ast.List | ast.Set):
+        return _both(*links, compare(last, subject, *rest))
+    found = _either(*(compare(ast.Eq, subject, member) for member in rest), 0)
+    return _both(*links, found if last is ast.In else _choose(found, 0, 1))

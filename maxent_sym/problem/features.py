@@ -1,0 +1,154 @@
+"""Features that the user states one by one, each with its constraint."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from maxent_sym.errors import InputError
+from maxent_sym.problem.arrays import Cellwise
+from maxent_sym.problem.formulas import Formula, formula
+from maxent_sym.problem.grid import Grid
+from maxent_sym.problem.numbers import Exact, is_symbolic, spelt, stated
+from maxent_sym.words import Words
+
+Bounds = tuple["Exact | None", "Exact | None"]  # None is no bound
+Cells = dict[tuple[int, int], Exact]  # a feature where it is not zero
+
+MAX_ENTRIES = 100_000_000  # non-zero values of all the features together
+_DENSE_UP_TO = 4_000_000
+
+_AT = Words("{place}: {message}", "{place}：{message}")
+_FEATURE = Words('feature "{name}"', "特征“{name}”")
+_TWICE = Words('two features are named "{name}"', "有两个特征都叫“{name}”")
+_BOTH = Words(
+    "give either equals, or at_least and at_most, not both",
+    "equals 与 at_least、at_most 不能同时给出",
+)
+_EMPTY_INTERVAL = Words(
+    "at_least = {lower} is above at_most = {upper}", "at_least = {lower} 大于 at_most = {upper}"
+)
+_TOO_MANY = Words(
+    "the features have more than the limit of {limit:,} non-zero values",
+    "各特征的非零值总数超过了 {limit:,} 个的上限",
+)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A function of the cell and what its mean must be; with no target, its mean in the data.
+
+    `value` is an expression as in a problem file, a function f(x, y) or f(y), a SymPy
+    expression, or a list of its values.
+    """
+
+    value: Any
+    _: KW_ONLY
+    name: str | None = None
+    equals: Any = None
+    at_least: Any = None
+    at_most: Any = None
+
+
+GivenFeatures = Mapping[str, Any] | Iterable[Any]
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Say where an input error inside the block arose."""
+    try:
+        yield
+    except InputError as error:
+        if not place:
+            raise
+        raise InputError(_AT.fill(place=place, message=error.args[0])) from None
+
+
+def feature_named(name: str) -> Words:
+    return _FEATURE.fill(name=name)
+
+
+@dataclass(frozen=True, eq=False)
+class StatedFeatures:
+    names: tuple[str, ...]
+    functions: tuple[Formula, ...]
+    bounds: Mapping[int, Bounds]  # by feature; the others match their means in the data
+
+    @classmethod
+    def of(cls, given: GivenFeatures) -> Self:
+        pairs = given.items() if isinstance(given, Mapping) else ((None, f) for f in given)
+        functions: dict[str, Formula] = {}
+        bounds = {}
+        for i, (key, item) in enumerate(pairs):
+            feature = item if isinstance(item, Feature) else Feature(item)
+            name = str(key if key is not None else feature.name or f"f{i + 1}")
+            if name in functions:
+                raise InputError(_TWICE.fill(name=name))
+            with located(feature_named(name)):
+                functions[name] = formula(feature.value)
+                if (stated_bounds := _bounds(feature)) != (None, None):
+                    bounds[i] = stated_bounds
+        return cls(tuple(functions), tuple(functions.values()), bounds)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def formulas(self) -> tuple[str, ...]:
+        return tuple(function.text for function in self.functions)
+
+    def check_names(self, grid: Grid) -> None:
+        for name, function in zip(self.names, self.functions, strict=True):
+            with located(feature_named(name)):
+                function.check_names(grid)
+
+    def floats(self, grid: Grid) -> Cellwise:
+        contexts, outcomes = grid.shape
+        tables = (table.T.ravel() for table in self._tables(grid, "floats"))
+        if contexts * outcomes * len(self) <= _DENSE_UP_TO:
+            matrix = np.empty((contexts * outcomes, len(self)), order="F")
+            for i, table in enumerate(tables):
+                matrix[:, i] = table
+            return Cellwise(matrix, outcomes)
+        return Cellwise(_stacked(tables), outcomes)
+
+    def exact(self, grid: Grid) -> tuple[Cells, ...]:
+        return tuple(
+            {(x, y): table[x, y] for x, y in np.argwhere(table != 0).tolist()}
+            for table in self._tables(grid, "exact")
+        )
+
+    def _tables(self, grid: Grid, view: str) -> Iterator[Any]:
+        for name, function in zip(self.names, self.functions, strict=True):
+            with located(feature_named(name)):
+                table = function.exact(grid) if view == "exact" else function.floats(grid)
+            yield np.broadcast_to(table, grid.shape)
+
+
+def _stacked(columns: Iterable[Any]) -> Any:
+    """The columns side by side: sparse unless most of the entries are filled."""
+    parts, entries = [], 0
+    for column in columns:
+        rows = np.flatnonzero(column).astype(np.int32)
+        parts.append(sparse.csc_array((column[rows], rows, [0, len(rows)]), (len(column), 1)))
+        if (entries := entries + len(rows)) > MAX_ENTRIES:
+            raise InputError(_TOO_MANY.fill(limit=MAX_ENTRIES))
+    matrix = sparse.hstack(parts, format="csc")
+    return matrix.toarray() if 3 * entries > np.prod(matrix.shape) else matrix.tocsr()
+
+
+def _bounds(feature: Feature) -> Bounds:
+    equals, lower, upper = (
+        None if (value := getattr(feature, key)) is None else stated(value, key)
+        for key in ("equals", "at_least", "at_most")
+    )
+    if equals is not None:
+        if (lower, upper) != (None, None):
+            raise InputError(_BOTH)
+        return equals, equals
+    if lower is not None and upper is not None and not is_symbolic(upper - lower) and lower > upper:
+        raise InputError(_EMPTY_INTERVAL.fill(lower=spelt(lower), upper=spelt(upper)))
+    return lower, upper

@@ -1,9 +1,11 @@
 """Blocks as text for a terminal."""
 
+import re
 from collections.abc import Sequence
 from io import StringIO
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
@@ -15,6 +17,8 @@ from maxent_sym.display.layout import laid_out
 from maxent_sym.display.unicode import plain, unicode
 from maxent_sym.words import Language, say
 
+# A line may end at a space or after any Chinese character, but never start with a closing mark.
+_WORD = re.compile(r"[（“]*(?:[一-鿿]|[^ 一-鿿（“]*)[，。、；：）”]* *")
 _STYLES = {"proved": "green", "false": "bold red", "malformed": "bold red", "given": "", "": ""}
 
 
@@ -42,7 +46,7 @@ def _block(block: b.Block, lang: Language, width: int) -> RenderableType:
             rule = {1: "=", 2: "-"}.get(level, "") * min(title.cell_len, width)
             return title + Text(f"\n{rule}".rstrip(), style="dim")
         case b.Paragraph(text, aside):
-            return Text(plain(text, lang), style="dim" if aside else "")
+            return Text(_wrapped(text, lang, width), style="dim" if aside else "")
         case b.Formula():
             return _formula(block, lang, width)
         case b.Table():
@@ -50,19 +54,30 @@ def _block(block: b.Block, lang: Language, width: int) -> RenderableType:
         case b.Items(items):
             grid = Table.grid(padding=(0, 1))
             for item in items:
-                grid.add_row("  -", Text(plain(item, lang), overflow="fold"))
+                grid.add_row("  -", Text(_wrapped(item, lang, width - 4), overflow="fold"))
             return grid
         case b.Listing(text):
             return Text("\n".join(map(one_line, text.splitlines())))
     raise TypeError(f"{block!r} is not a block that a terminal can show")
 
 
+def _wrapped(text: b.Text, lang: Language, width: int) -> str:
+    lines = [""]
+    for word in _WORD.findall(plain(text, lang, space="\xa0")):
+        if lines[-1] and cell_len(lines[-1] + word.rstrip(" ")) > width:
+            lines.append("")
+        lines[-1] += word
+    return "\n".join(line.rstrip(" ") for line in lines).replace("\xa0", " ")
+
+
 def _formula(formula: b.Formula, lang: Language, width: int) -> Table:
     grid = Table.grid(padding=(0, 0, 0, 4), pad_edge=True, expand=True)
     grid.add_column(ratio=1, overflow="fold")
     grid.add_column(justify="right", no_wrap=True, style=_STYLES.get(formula.verdict, "yellow"))
-    lines = unicode(laid_out(say(formula.latex, lang), line=0.8 * (width - 16)))
-    grid.add_row(Text(lines), Text(b.tag(formula, lang)))
+    tag = Text(b.tag(formula, lang))
+    room = width - tag.cell_len - 10
+    rows = laid_out(say(formula.latex, lang), line=room, measure=lambda s: cell_len(unicode(s)))
+    grid.add_row(Text(unicode(rows)), tag)
     return grid
 
 

@@ -76,19 +76,30 @@ def _text(node: Element) -> str:
 def _row(node: Element, parts: list[str]) -> str:
     line, operand = "", False  # operand: whether what came last can be multiplied or added to
     for child, part in zip(node, parts, strict=True):
-        if part in _SPACED:
-            line += part if part in "+-" and not operand else f" {part} "
+        if _is_label(child):
+            line, operand = line + part, False
+        elif part in _SPACED:
+            unary = part in "+-" and not operand and not line.endswith("\xa0")
+            line += part if unary else f" {part} "
             operand = False
         elif part.strip():
             operator = part in _FUNCTIONS or re.split("[_^]", part)[0] in _LARGE
             glued = part[0] in "([" and not line.endswith((")", "]"))
             starts = child.tag != "mo" or operator or part in "(["
+            if child.tag == "mfrac" and line.rstrip().endswith(tuple(_FUNCTIONS)):
+                part = f"({part})"
             line += " " * (operand and starts and not glued) + part + " " * operator
             operand = not operator and part not in "∂∇" and (child.tag != "mo" or part in ")]}")
         else:
             line += part
     line = re.sub(r"\b(log|ln|exp) +\(", r"\1(", line)
+    line = re.sub(r" *: = ", " := ", re.sub(r" +(?=[],)])", "", line))
     return re.sub(" +", " ", line).strip(" ")
+
+
+def _is_label(node: Element) -> bool:
+    """Text, or a sign in braces within a label: it is spaced as it was written."""
+    return node.tag == "mtext" or (node.get("rspace") == "0" and node.text in tuple("<>%&_$#"))
 
 
 def _script(text: str, sign: str, small: dict[str, str]) -> str:
@@ -122,12 +133,12 @@ def width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in spacing)
 
 
-def plain(text: b.Text, lang: Language) -> str:
-    """A sentence and its inline formulas on one line, with nothing that a terminal would obey."""
+def plain(text: b.Text, lang: Language, *, space: str = " ") -> str:
+    """A sentence on one line, with nothing that a terminal would obey; `space` is its formulas'."""
 
     def written(span: b.Span) -> str:
         if isinstance(span, b.Math):
-            return unicode(span.latex)
+            return unicode(span.latex).replace(" ", space)
         return span.text if isinstance(span, b.Code) else span
 
     return one_line("".join(map(written, b.spans(text, lang))))

@@ -33,7 +33,7 @@ _IN_MATH = {
     **_SYMBOLS,
     **{character: f"\\{character}" for character in "%&_$#{}"},
     **{"\\": r"\backslash", "~": r"\sim", "^": r"\wedge", "|": r"\vert", "<": "<", ">": ">"},
-    **{"`": r"\prime", "[": "[", "]": "]"},
+    **{"`": r"\prime", "*": r"\ast", "[": "[", "]": "]"},
 }
 _SPECIAL = re.compile("([" + re.escape("".join(_IN_MATH)) + "])")
 

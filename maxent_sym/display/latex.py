@@ -1,5 +1,6 @@
 """Blocks as a LaTeX document: pdflatex for Latin scripts, xelatex with ctex for Chinese."""
 
+import re
 from collections.abc import Sequence
 
 from maxent_sym.display import blocks as b
@@ -23,6 +24,7 @@ _PREAMBLE = r"""
 \setlength{\emergencystretch}{4em}
 \setcounter{secnumdepth}{0}
 """
+_BEYOND_LATIN = re.compile("[^\x00-\xffœŒšŠžŽ–—‘’“”…•€]")
 _PAGE = 80  # the text's width in average characters
 
 
@@ -34,7 +36,7 @@ def write(blocks: Sequence[b.Block], lang: Language, *, fragment: bool = False) 
     body = body.strip() + "\n"
     if fragment:
         return body
-    engine = _XELATEX if width(body) > len(body) else _PDFLATEX
+    engine = _XELATEX if _BEYOND_LATIN.search(body) else _PDFLATEX
     return f"{engine}{_PREAMBLE}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from maxent_sym.display.unicode import width
 
 # In average characters: what fits beside an equation's number on an A4 page at 11 points.
-LINE = 66
+LINE = 68
 
 Measure = Callable[[str], float]
 
@@ -14,18 +14,20 @@ _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[a-zA-Z]+|\\.|:=|.", re.S)
 _RELATIONS = {"=", ":=", r"\le", r"\leq", r"\ge", r"\geq", r"\approx"}
 _GAPS = {r"\quad", r"\qquad"}
 _SILENT = re.compile(
-    r"\\(left|right|[bB]igg?[lr]?|math\w+|text\w*|operatorname|tilde|hat|bar|!)|[}&\s]"
+    r"\\([bB]igg?[lr]?|math\w+|text\w*|operatorname|tilde|hat|bar|!)|[}&\s]"
 )
+_LIMITS = re.compile(r"(\\sum|\\prod)(?:[_^](?:\w|\{[^{}]{,6}\}))+")  # set above and below, not beside
 _EXTENTS = {
+    **dict.fromkeys((*"()[],", r"\left", r"\right"), 0.8),
     **dict.fromkeys((r"\log", r"\exp", r"\min", r"\max", r"\sum", r"\prod", r"\cdots"), 3),
     **dict.fromkeys(_RELATIONS, 2.6),
-    **{r"\quad": 2, r"\qquad": 4, r"\,": 0.3, "+": 2.4, "-": 2.4, "|": 0.5, ",": 0.8},
+    **{r"\quad": 2, r"\qquad": 4, r"\,": 0.3, "+": 2.4, "-": 2.4, "|": 0.5},
 }
 
 
 def extent(latex: str) -> float:
     """About how wide the formula is set, in average characters."""
-    tokens = iter(_TOKEN.findall(latex))
+    tokens = iter(_TOKEN.findall(_LIMITS.sub(r"\1 ", latex)))
     return sum(_extent(token, tokens) for token in tokens)
 
 
@@ -33,7 +35,7 @@ def _extent(token: str, rest: Iterator[str]) -> float:
     if token == "{":
         return sum(_extent(inner, rest) for inner in iter(lambda: next(rest, "}"), "}"))
     if token in ("_", "^"):
-        return 0.65 * _extent(next(rest, ""), rest)
+        return 0.75 * _extent(next(rest, ""), rest)
     if token in (r"\frac", r"\tfrac", r"\dfrac"):
         return 0.6 + max(_extent(next(rest, ""), rest), _extent(next(rest, ""), rest))
     if _SILENT.fullmatch(token):
@@ -42,9 +44,11 @@ def _extent(token: str, rest: Iterator[str]) -> float:
 
 
 def laid_out(latex: str, *, line: float = LINE, measure: Measure = extent) -> str:
-    """LaTeX for one display: the formula itself if it is one short row, else an `aligned`."""
+    """LaTeX for one display: one line if it is a chain that fits, else an `aligned`."""
     cells = [_cells(row) for row in _split(latex, r"\\") if row.strip()]
-    if len(cells) == 1 and measure(whole := " ".join(cells[0]).strip()) <= line:
+    one_chain = all(not left and right.startswith(tuple(_RELATIONS)) for left, right in cells[1:])
+    whole = " ".join(side for cell in cells for side in cell if side)
+    if one_chain and measure(whole) <= line:
         return whole
     margin = max((measure(left) for left, _ in cells), default=0)
     if margin > line / 4 and any(margin + measure(right) > line for _, right in cells):

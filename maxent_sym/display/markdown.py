@@ -27,7 +27,7 @@ def _block(block: b.Block, lang: Language) -> str:
         case b.Paragraph(text):
             return _opening(_inline(text, lang))
         case b.Formula(latex):
-            tag = b.tag(block, lang)
+            tag = b.tag(block, lang).replace("✓", r"\(\checkmark\)")
             margin = f"\n\\tag*{{{tag}}}" if tag else ""
             return f"$$\n{laid_out(say(latex, lang))}{margin}\n$$"
         case b.Table(header, rows):

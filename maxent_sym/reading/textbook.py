@@ -1,0 +1,304 @@
+"""The usual meaning of notation that a document uses without defining it."""
+
+import re
+from abc import ABC
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+from maxent_sym.logic.substitution import reindex
+from maxent_sym.logic.terms import Delta, Exp, Index, Log, Mul, Point, Sum, Term, as_term
+from maxent_sym.reading import syntax as s
+from maxent_sym.reading.alphabet import Use, is_hole, is_probability, stem
+from maxent_sym.reading.glossary import root_of
+from maxent_sym.reading.names import Names
+from maxent_sym.reading.points import Scope
+from maxent_sym.reading.reading import Twist
+from maxent_sym.words import Words
+
+_USUAL = Words("${name}$ has its textbook meaning", "${name}$ 取教科书中的通常含义")
+_WHICH = Words(
+    "cannot tell which distribution `{text}` is taken under", "无法确定 `{text}` 是对哪个分布取的"
+)
+_EVENT = Words("cannot read the condition `{text}`", "读不懂条件 `{text}`")
+
+
+def summed(indices: Sequence[Index], body: Term) -> Term:
+    return reduce(lambda inner, index: Sum(index, inner), reversed(indices), body)
+
+
+@dataclass(frozen=True)
+class Law:
+    """A distribution, opened up over fresh indices."""
+
+    indices: tuple[Index, ...]
+    density: Term
+    weight: Term  # the density times P̃(x), where a conditional is averaged over its contexts
+    scope: Scope  # in which a random quantity is read
+
+    def mean(self, body: Term) -> Term:
+        return summed(self.indices, self.weight * body)
+
+
+@dataclass
+class Textbook(Names, ABC):
+    supplied: list[Words] = field(default_factory=list)
+
+    def textbook(self, use: Use, scope: Scope) -> Term | None:
+        word = re.sub(r"\\mathrm\{|\}", "", root_of(use.base))
+        meaning = self.meaning_of(word if len(word) == 1 else word.lower(), use)
+        value = meaning(use, scope) if meaning else None
+        if value is not None and word != r"\delta":
+            self.supplied.append(_USUAL.fill(name=use.base))
+        return value
+
+    def meaning_of(self, word: str, use: Use) -> Callable[[Use, Scope], Term | None] | None:
+        name = use.name
+        if word == r"\delta":
+            return self.kronecker
+        if not name.args or (name.primes and word not in (r"\sigma", "sigmoid")):
+            return None
+        if len(name.args) == 1 and isinstance(s.bare(name.args[0]), s.Comparison):
+            return self.indicator if word in ("1", "I") else None
+        if word == "E" and (use.base != "E" or name.sub or not use.args[0].is_point):
+            return None if use.base == "E" and use.script_count else self.expectation
+        if word == "kl" or (word == "D" and (r"\|" in name.separators or "KL" in use.family)):
+            return self.divergence
+        return {
+            "var": self.covariance,
+            "cov": self.covariance,
+            "V": self.covariance if use.base != "V" else None,
+            "H": self.entropy,
+            "I": self.information,
+            r"\sigma": self.sigmoid,
+            "sigmoid": self.sigmoid,
+            "softmax": self.softmax,
+        }.get(word)
+
+    def log(self, argument: Term) -> Term:
+        """The document's plain `log`."""
+        vocabulary = self.vocabulary
+        if vocabulary.in_bits != (vocabulary.in_bits and self.reading.takes(Twist.OTHER_BASE)):
+            return Log(argument) / Log(as_term(2))
+        return Log(argument)
+
+    # Functions.
+
+    def sigmoid(self, use: Use, scope: Scope) -> Term | None:
+        if len(use.items) != 1 or use.name.primes > 1:
+            return None
+        value = 1 / (1 + Exp(-self.term(use.name.args[0], scope)))
+        return value * (1 - value) if use.name.primes else value
+
+    def softmax(self, use: Use, scope: Scope) -> Term | None:
+        if len(use.scripts) != 1 or not use.scripts[0].is_point:
+            return None
+        point = self.points(use, scope)[0]
+        index = Index("k", point.sort)
+        score = self.term(use.name.args[0], replace(scope, implicit={point.sort: index}))
+        if index not in score.free:
+            return None
+        return Exp(reindex(score, {index: point})) / Sum(index, Exp(score))
+
+    def kronecker(self, use: Use, scope: Scope) -> Term | None:
+        nodes = use.name.sub or use.name.args
+        pair = self.compared(nodes[0], nodes[1], scope) if len(use.items) == 2 == len(nodes) else None
+        return Delta(*pair) if pair else None
+
+    def indicator(self, use: Use, scope: Scope) -> Term:
+        return self.event(use.name.args[0], scope)
+
+    def event(self, node: s.Node, scope: Scope) -> Term:
+        """1 where the condition holds, else 0."""
+        node = s.bare(node)
+        pair = None
+        if isinstance(node, s.Comparison) and node.sign in "=≠":
+            pair = self.compared(node.left, node.right, scope)
+        if pair is None or not isinstance(node, s.Comparison):
+            raise s.Unreadable(_EVENT.fill(text=node.text))
+        return Delta(*pair) if node.sign == "=" else 1 - Delta(*pair)
+
+    # Distributions.
+
+    def distributions(self) -> Iterator[Use]:
+        """The document's distributions: the defined ones, latest first, then the others."""
+        examples = [use for uses in self.vocabulary.examples.values() for use in uses]
+        heads = [each for row in self.glossary.definitions.values() for each in row]
+        heads.sort(key=lambda each: -each.line)
+        defined = [each.head for each in heads if not each.restated and each.head.spots]
+        plain = sorted(examples, key=lambda use: (root_of(use.base) not in "pP", -len(use.spots)))
+        return (use for use in defined + plain if is_probability(use.base))
+
+    def law(self, written: s.Node | None, letters: Sequence[str], of: s.Node, scope: Scope) -> Law:
+        """`written` is the distribution as far as it is spelt out, `letters` what it draws."""
+        stated = self.use(written, scope) if isinstance(written, s.Name) else None
+        if stated and not (stated.family in self.vocabulary.examples or is_probability(stated.base)):
+            stated = None  # E_θ: the subscript only names a parameter
+        example = self.example_of(stated, letters, of)
+        drawn = [at for at, spot in enumerate(example.spots) if not spot.given]
+        if example.args and example.script_count and len(drawn) > example.script_count:
+            drawn = drawn[example.script_count :]
+        names = [*letters] or [str(example.spots[at].letter) for at in drawn]
+        if stated and not letters and len(stated.spots) == len(example.spots):
+            names = [str(stated.spots[at].letter) for at in drawn]
+        pairs = zip(names, drawn, strict=False)
+        indices = [Index(name, self.sort_at(example, at)) for name, at in pairs]
+        weights: list[Term] = []
+        contexts = [at for at, spot in enumerate(example.spots) if spot.given]
+        if contexts and not (stated and stated.spots) and (prior := self.prior(example, of, scope)):
+            indices.insert(0, Index(str(prior.spots[0].letter), self.sort_at(prior, 0)))
+            weights.append(self.at(prior, {0: indices[0]}, scope))
+        inner = self.drawing(indices, scope)
+        density = self.term(written, inner) if stated and written else self.at(example, {}, inner)
+        if not set(indices) <= (density * Mul(tuple(weights))).free:
+            raise s.Unreadable(_WHICH.fill(text=of.text))
+        return Law(tuple(indices), density, Mul((*weights, density)), inner)
+
+    def drawing(self, indices: Sequence[Index], scope: Scope) -> Scope:
+        return replace(
+            scope.binding({index.name: index for index in indices}),
+            implicit={**scope.implicit, **{index.sort: index for index in indices}},
+            random=scope.random | {index.name.upper() for index in indices},
+        )
+
+    def example_of(self, stated: Use | None, letters: Sequence[str], of: s.Node) -> Use:
+        if stated and stated.spots and not any(is_hole(item.node) for item in stated.args):
+            if any(not spot.given for spot in stated.spots):
+                return stated
+        pool = self.examples(stated) if stated else list(self.distributions())
+        ranges = self.vocabulary.ranges
+        for example in pool:
+            drawn = [self.sort_at(example, at) for at, x in enumerate(example.spots) if not x.given]
+            if letters and drawn[-len(letters) :] != [ranges.of_letter(x) for x in letters]:
+                continue
+            if letters and not example.script_count and len(drawn) != len(letters):
+                continue
+            if drawn and not (stated and stated.args and len(stated.args) != len(example.args)):
+                return example
+        raise s.Unreadable(_WHICH.fill(text=of.text))
+
+    def prior(self, conditional: Use, of: s.Node, scope: Scope) -> Use | None:
+        """P̃(x), if the context is not one that the formula holds fixed."""
+        context = next(spot for spot in conditional.spots if spot.given)
+        if context.letter in {*scope.bound, *scope.free}:
+            return None
+        marginals = (u for u in self.distributions() if [x.kind for x in u.spots] == [context.kind])
+        return min(marginals, key=lambda use: "{" not in use.base, default=None)
+
+    def laws(self, name: s.Name, scope: Scope) -> list[Law]:
+        """The subscript of an expectation: nothing, `p`, `y`, or `x ∼ p, y ∼ π(·|x)`."""
+        found: list[Law] = []
+        letters: list[str] = []
+        for node in name.sub:
+            drawn = node.left if isinstance(node, s.Comparison) and node.sign == "∼" else None
+            letter = (s.letter_of(drawn or node) or "").lower()
+            if stem(letter) in self.vocabulary.alphabet.arguments and letter not in "pq":
+                letters.append(letter)
+                if drawn is None:
+                    continue
+            written = node.right if isinstance(node, s.Comparison) else node
+            if not isinstance(written, s.Name) or (drawn and not self.is_law(written, scope)):
+                raise s.Unreadable(_WHICH.fill(text=name.text))
+            found.append(self.law(written, letters, name, found[-1].scope if found else scope))
+            letters = []
+        if letters or not found:
+            found.append(self.law(None, letters, name, found[-1].scope if found else scope))
+        return found
+
+    def is_law(self, name: s.Name, scope: Scope) -> bool:
+        use = self.use(name, scope)
+        return use.family in self.vocabulary.examples or is_probability(use.base)
+
+    def average(self, name: s.Name, scope: Scope, body: Callable[[Scope], Term]) -> Term:
+        laws = self.laws(name, scope)
+        return reduce(lambda inner, law: law.mean(inner), reversed(laws), body(laws[-1].scope))
+
+    def expectation(self, use: Use, scope: Scope) -> Term | None:
+        name = use.name
+        for given in name.args[1:]:
+            if name.separators != ("|",) or not (letter := s.letter_of(given)):
+                raise s.Unreadable(_WHICH.fill(text=name.text))
+            self.lettered(letter.lower(), self.vocabulary.ranges.of_letter(letter.lower()), scope)
+        return self.average(name, scope, lambda inner: self.term(name.args[0], inner))
+
+    def covariance(self, use: Use, scope: Scope) -> Term | None:
+        name = use.name
+        if name.separators not in ((), (",",)):
+            raise s.Unreadable(_WHICH.fill(text=name.text))
+
+        def mean(*nodes: s.Node) -> Term:
+            return self.average(name, scope, lambda at: Mul(tuple(self.term(n, at) for n in nodes)))
+
+        left, right = name.args[0], name.args[-1]
+        return mean(left, right) - mean(left) * mean(right)
+
+    # Information.
+
+    def two_laws(self, use: Use, scope: Scope) -> tuple[Law, Term]:
+        """Bars inside `D(p(y|x) ‖ q(y|x))` are nested in their own brackets, so there are two."""
+        if len(use.args) != 2:
+            raise s.Unreadable(_WHICH.fill(text=use.name.text))
+        law = self.law(use.name.args[0], (), use.name, scope)
+        other = self.term(use.name.args[1], law.scope)
+        if law.indices[-1] not in other.free:
+            raise s.Unreadable(_WHICH.fill(text=use.name.text))
+        return law, other
+
+    def divergence(self, use: Use, scope: Scope) -> Term:
+        law, other = self.two_laws(use, scope)
+        return law.mean(self.log(law.density / other))
+
+    def entropy(self, use: Use, scope: Scope) -> Term | None:
+        first = use.name.args[0]
+        if use.scripts:
+            return None
+        if isinstance(first, s.Name) and is_probability(first.base):
+            if use.name.separators == (",",):
+                law, other = self.two_laws(use, scope)
+                return -law.mean(self.log(other))
+            law = self.law(first, (), use.name, scope)
+            return None if use.name.separators else -law.mean(self.log(law.density))
+        groups = self.variables(use.name, "|")
+        if not groups:
+            return None
+        return self.joint_entropy([*groups[0], *groups[1]], use, scope) - self.joint_entropy(
+            groups[1], use, scope
+        )
+
+    def information(self, use: Use, scope: Scope) -> Term | None:
+        groups = self.variables(use.name, "|")
+        if not groups or len(groups[0]) != 2 or use.scripts:
+            return None
+        (a, b), given = groups
+        parts = ([a, *given], [b, *given], [a, b, *given], given)
+        ha, hb, both, rest = (self.joint_entropy(part, use, scope) for part in parts)
+        return ha + hb - both - rest
+
+    @staticmethod
+    def variables(name: s.Name, bar: str) -> tuple[list[str], list[str]] | None:
+        """The random variables before and after the bar, as small letters."""
+        if not all(re.fullmatch("[A-Z]", arg.text) for arg in name.args):
+            return None
+        cut = name.separators.index(bar) + 1 if bar in name.separators else len(name.args)
+        letters = [arg.text.lower() for arg in name.args]
+        return letters[:cut], letters[cut:]
+
+    def joint_entropy(self, letters: Sequence[str], use: Use, scope: Scope) -> Term:
+        if not letters:
+            return as_term(0)
+        for example in self.joints(set(letters)):
+            indices = [Index(str(x.letter), self.sort_at(example, at)) for at, x in enumerate(example.spots)]
+            kinds = [spot.kind if example.args else letters[0] for spot in example.spots]
+            kept = [index for index, kind in zip(indices, kinds, strict=True) if kind in letters]
+            points: dict[int, Point] = dict(enumerate(indices))
+            density = summed([i for i in indices if i not in kept], self.at(example, points, scope))
+            return -summed(kept, density * self.log(density))
+        raise s.Unreadable(_WHICH.fill(text=use.name.text))
+
+    def joints(self, letters: set[str]) -> list[Use]:
+        """The distributions that cover these variables, the smallest first."""
+        plain = [u for u in self.distributions() if not any(spot.given for spot in u.spots)]
+        covering = [use for use in plain if letters <= {spot.kind for spot in use.spots}]
+        if not covering and len(letters) == 1 and letters == {"x"}:
+            covering = [use for use in plain if len(use.spots) == 1 and not use.args]
+        return sorted(covering, key=lambda use: (root_of(use.base) not in "pP", len(use.spots)))

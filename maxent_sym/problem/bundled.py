@@ -1,5 +1,7 @@
 """The bundled problems, by name."""
 
+from pathlib import Path
+
 from maxent_sym import examples
 from maxent_sym.errors import InputError
 from maxent_sym.problem.hints import hint
@@ -13,7 +15,11 @@ _UNKNOWN = Words(
 
 def example(name: str) -> Problem:
     """One of the problems that `maxent-sym examples` lists."""
+    return Problem.load(example_path(name))
+
+
+def example_path(name: str) -> Path:
     paths = examples.problems()
     if name not in paths:
         raise InputError(_UNKNOWN.fill(name=name, hint=hint(name, paths)))
-    return Problem.load(paths[name])
+    return paths[name]

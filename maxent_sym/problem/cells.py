@@ -32,7 +32,8 @@ _NO_VALUE = Words(
     "{name} 是 {text!r}，表示缺失值；请补上，或删去这一行",
 )
 _NOT_A_NUMBER = Words(
-    "{name} is {text!r}, but it is a number in other rows; if these are labels, start each with a letter",
+    "{name} is {text!r}, but it is a number in other rows; "
+    "if these are labels, start each with a letter",
     "{name} 是 {text!r}，但它在其他行是数；如果这一列是标签，请让每个值都以文字开头",
 )
 _TWO_READINGS = Words(
@@ -43,7 +44,8 @@ _TWO_READINGS = Words(
 _TWO_SPELLINGS = Words(
     "{name} is {text!r} here and {other!r} elsewhere; spell them alike or, if they are different "
     "labels, pass --match-case",
-    "{name} 在这里是 {text!r}，在别处是 {other!r}；请统一写法；如果确是不同的标签，请加 --match-case",
+    "{name} 在这里是 {text!r}，在别处是 {other!r}；请统一写法；"
+    "如果确是不同的标签，请加 --match-case",
 )
 
 

@@ -27,7 +27,8 @@ _TWICE = Words("two columns are named {name!r}", "有两列都叫 {name!r}")
 _UNNAMED = Words(
     "column {number} holds {value!r} but has no name in the header; if a cell holds "
     "{delimiter!r}, put it in quotes",
-    "第 {number} 列有内容 {value!r}，但表头没有给出列名；如果某一格含有 {delimiter!r}，请给它加上引号",
+    "第 {number} 列有内容 {value!r}，但表头没有给出列名；"
+    "如果某一格含有 {delimiter!r}，请给它加上引号",
 )
 _BROKEN = Words("{reason}; is a quote left open?", "{reason}；是不是有引号没有闭合？")
 
@@ -142,4 +143,4 @@ def _without_repeated_headers(sheet: Sheet) -> Sheet:
     is_header = [c.codes == c.levels.index(name) for name, c in sheet.columns.items()]
     kept = np.flatnonzero(~np.all(is_header, axis=0))
     columns = {name: column.take(kept) for name, column in sheet.columns.items()}
-    return Sheet(columns, [sheet.lines[row] for row in kept], sheet.delimiter)
+    return Sheet(columns, [sheet.lines[row] for row in kept.tolist()], sheet.delimiter)

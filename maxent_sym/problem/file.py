@@ -85,7 +85,9 @@ def read_problem(
             data = unobserved(outcomes)
         listed = enumerate(document.get("features", ()), 1)
         features = StatedFeatures.of([_feature(entry, number) for number, entry in listed])
-        settings = {key: document[key] for key in ("title", "prior", "sigma") if key in document}
+        settings: dict[str, Any] = {
+            key: document[key] for key in ("title", "prior", "sigma") if key in document
+        }
         formulas = features.functions
         if "prior" in settings:
             with located("prior"):

@@ -63,7 +63,7 @@ class Encoded(Rows):
         return int(self.matrix.shape[0])
 
     def row(self, index: int) -> dict[str, Label]:
-        if sparse.issparse(self.matrix):
+        if isinstance(self.matrix, sparse.csr_array):
             span = slice(*self.matrix.indptr[index : index + 2])
             terms = [self.terms[j] for j in self.matrix.indices[span]]
             values = self.matrix.data[span]
@@ -80,7 +80,7 @@ def finite_matrix(given: Any) -> Matrix:
     """A two-dimensional array of finite floats, dense or CSR, copied only if it must be."""
     try:
         is_sparse = sparse.issparse(given)
-        matrix = (
+        matrix: Matrix = (
             sparse.csr_array(given, dtype=float) if is_sparse else np.asarray(given, dtype=float)
         )
     except (TypeError, ValueError) as error:

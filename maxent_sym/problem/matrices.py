@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from maxent_sym.errors import InputError
+from maxent_sym.problem.arrays import dense
 from maxent_sym.problem.features import Feature
 from maxent_sym.problem.linear import Encoded, finite_matrix
 from maxent_sym.problem.observations import Observations, observe
@@ -39,7 +39,7 @@ def matrix_features(
     matrix: Any, names: Iterable[str] | None, equals: Any, at_least: Any, at_most: Any
 ) -> tuple[int, list[Feature]]:
     """The number of outcomes, and a feature for each column. An infinite bound is no bound."""
-    values = np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+    values = dense(matrix)
     rows, width = (
         values if values.dtype == object and values.ndim == 2 else finite_matrix(values)
     ).shape

@@ -38,7 +38,7 @@ def read_number(text: str) -> int | Fraction | None:
 
 
 def exact(value: Any) -> Exact:
-    """A float stands for the decimal that it prints as, or for the small fraction that it rounds."""
+    """A float stands for the decimal that it prints as, or the small fraction that it rounds."""
     if isinstance(value, float):
         decimal = Decimal(repr(float(value)))
         if len(decimal.as_tuple().digits) > _FAITHFUL_DIGITS:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from maxent_sym.errors import InputError
-from maxent_sym.problem.arrays import Floats, count_table, distinct_rows
+from maxent_sym.problem.arrays import Floats, count_table, dense, distinct_rows
 from maxent_sym.problem.features import located
 from maxent_sym.problem.hints import hint
 from maxent_sym.problem.linear import Encoded, encode_records, finite_matrix
@@ -162,7 +162,8 @@ def observe_counts(counts: Any, outcomes: Outcomes | None) -> Observations:
         counts = counts.to_dict("index")
     elif not hasattr(counts, "items"):
         counts = {x: dict(enumerate(row)) for x, row in enumerate(np.atleast_2d(counts).tolist())}
-    pairs, numbers = [], []
+    pairs: list[Any] = []
+    numbers: list[Any] = []
     for key, value in counts.items():
         if isinstance(value, Mapping):
             pairs += [(key, y) for y in value]
@@ -202,7 +203,7 @@ def new_contexts(given: Any, *, like: Rows) -> Table | Encoded:
         return Encoded(matrix, like.terms)
     assert isinstance(like, Table)
     if sparse.issparse(given) or isinstance(given, np.ndarray):
-        given = (given.toarray() if sparse.issparse(given) else given).tolist()
+        given = dense(given).tolist()
     table = (
         python_table(given) if hasattr(given, "items") else _table_of(list(given), "x", like.names)
     )

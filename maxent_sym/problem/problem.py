@@ -257,11 +257,19 @@ class Problem:
     def is_symbolic(self) -> bool:
         return bool(self.symbols)
 
+    @property
+    def terms(self) -> int:
+        """How many of the values f_i(x, y) are not zero."""
+        return int((self._floats[0].cellwise().matrix != 0).sum())
+
+    def require_numbers(self) -> None:
+        if self.symbols:
+            raise InputError(_SYMBOLIC.fill(symbols=", ".join(sorted(map(str, self.symbols)))))
+
     @cached_property
     def arrays(self) -> Arrays:
         """The problem in floating point."""
-        if self.symbols:
-            raise InputError(_SYMBOLIC.fill(symbols=", ".join(sorted(map(str, self.symbols)))))
+        self.require_numbers()
         lower, upper = np.full((2, len(self.features)), np.nan)
         for i, (low, high) in self.features.bounds.items():
             lower[i], upper[i] = (

@@ -1,0 +1,49 @@
+"""The PROBLEM argument and the options that say how to read it."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from maxent_sym.cli.output import encoding_option
+from maxent_sym.errors import InputError
+from maxent_sym.words import Words
+
+if TYPE_CHECKING:
+    from maxent_sym.problem.problem import Problem
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_OPTIONS = (
+    click.option("--target", metavar="COLUMN", help="PROBLEM is a table; predict this column."),
+    click.option("--count", metavar="COLUMN", help="The column that says how often a row occurs."),
+    click.option("--sigma", metavar="S", help="Put a Gaussian prior on each multiplier."),
+    click.option("--match-case", is_flag=True, help="Labels that differ in letter case differ."),
+    encoding_option,
+)
+_NOT_A_TABLE = Words(
+    "{name} is a problem file, which names its own outcomes; --target is for a CSV or TSV table",
+    "{name} 是问题文件，其中已写明结果；--target 只用于 CSV 或 TSV 数据表",
+)
+
+
+def problem_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def load(name: str, *, sigma: str | None, **options: Any) -> "Problem":
+    """A file of that name wins over a bundled example."""
+    from maxent_sym.problem.bundled import example_path
+    from maxent_sym.problem.problem import Problem
+
+    path = Path(name)
+    if name == path.stem and not os.path.isfile(name):  # noqa: PTH113  (Path raises on long names)
+        path = example_path(name)
+    if options["target"] is not None and path.suffix.lower() == ".toml":
+        raise InputError(_NOT_A_TABLE.fill(name=name))
+    problem = Problem.load(path, **options)
+    return problem if sigma is None else problem.with_sigma(sigma)

@@ -1,0 +1,1 @@
+"""One problem written out on its table, with SymPy doing the calculus."""

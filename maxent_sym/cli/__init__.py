@@ -2,10 +2,19 @@
 
 import click
 
+from maxent_sym.cli.check import check
+from maxent_sym.cli.derive import derive
+from maxent_sym.cli.examples import examples
+from maxent_sym.cli.explain import explain
 from maxent_sym.cli.output import Program
+from maxent_sym.cli.solve import solve
 
 
-@click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Program,
+    commands=[derive, solve, check, explain, examples],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="maxent-sym")
 def main() -> None:
     """Derive, check and solve maximum-entropy problems, with every step verified.

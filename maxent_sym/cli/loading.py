@@ -1,20 +1,19 @@
-"""The PROBLEM argument and the options that say how to read it."""
+"""The PROBLEM argument and the options that `derive` and `solve` share."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from maxent_sym.cli.output import encoding_option
+from maxent_sym.cli.output import Command, encoding_option, replacing
 from maxent_sym.errors import InputError
-from maxent_sym.words import Words
+from maxent_sym.solving.names import Status
+from maxent_sym.words import Language, Words
 
 if TYPE_CHECKING:
     from maxent_sym.problem.problem import Problem
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+    from maxent_sym.solving.solution import Solution
 
 _OPTIONS = (
     click.option("--target", metavar="COLUMN", help="PROBLEM is a table; predict this column."),
@@ -22,6 +21,11 @@ _OPTIONS = (
     click.option("--sigma", metavar="S", help="Put a Gaussian prior on each multiplier."),
     click.option("--match-case", is_flag=True, help="Labels that differ in letter case differ."),
     encoding_option,
+)
+plot_option = click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also draw the solution, in a PNG, SVG or PDF file.",
 )
 _NOT_A_TABLE = Words(
     "{name} is a problem file, which names its own outcomes; --target is for a CSV or TSV table",
@@ -47,3 +51,15 @@ def load(name: str, *, sigma: str | None, **options: Any) -> "Problem":
         raise InputError(_NOT_A_TABLE.fill(name=name))
     problem = Problem.load(path, **options)
     return problem if sigma is None else problem.with_sigma(sigma)
+
+
+def draw(solution: "Solution", path: Path, lang: Language) -> None:
+    from maxent_sym import plots
+
+    with replacing(path, inputs=solution.problem.files) as draft:
+        plots.save(solution, draft, lang=lang)
+
+
+def is_finding(solution: "Solution") -> bool:
+    """A limit on the boundary is an answer; it is not a fault."""
+    return solution.status in (Status.INFEASIBLE, Status.NOT_CONVERGED)

@@ -1,19 +1,23 @@
 """What every command shares: its common options, where results go, and how a run ends."""
 
 import io
+import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from maxent_sym.errors import InputError
 from maxent_sym.words import Language, Words, say
 
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_BY_SUFFIX = {".tex": "latex", ".md": "markdown", ".html": "html", ".htm": "html", ".json": "json"}
 _LANGUAGE = "maxent_sym.lang"
 _ERROR = Words("error: {message}", "错误：{message}")
 _OVERWRITES_INPUT = Words(
@@ -66,6 +70,32 @@ class Program(click.Group):
             # Python flushes standard output again as it exits; give that flush somewhere to go.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(141)
+
+
+def format_option(*forms: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--format",
+        "form",
+        type=click.Choice(forms),
+        help="Form of the result.  [default: text, or as -o's suffix says]",
+    )
+
+
+def chosen_form(form: str | None, output: Path | None, *forms: str) -> str:
+    """The form that was asked for, or else the one among `forms` that the file's suffix implies."""
+    implied = _BY_SUFFIX.get(output.suffix.lower(), "") if output else ""
+    return form or (implied if implied in forms else "text")
+
+
+def screen(output: Path | None) -> dict[str, Any]:
+    """The `width` and `color` for text that goes to `output` or to standard output."""
+    if output is not None or not sys.stdout.isatty():
+        return {"width": 100, "color": False}
+    return {"width": shutil.get_terminal_size().columns, "color": not os.environ.get("NO_COLOR")}
+
+
+def as_json(data: Mapping[str, Any]) -> str:
+    return json.dumps(data, ensure_ascii=False, allow_nan=False, indent=1)
 
 
 def emit(

@@ -27,7 +27,8 @@ def _terms(
     expression: Expr, symbols: set[Symbol], outside: tuple[Expr, ...]
 ) -> Iterator[tuple[tuple[Expr, ...], Expr]]:
     for term in Add.make_args(expression):
-        inside, rest = [], list(outside)
+        inside: list[Expr] = []
+        rest = list(outside)
         for factor in Mul.make_args(term):
             (rest if symbols.isdisjoint(factor.free_symbols) else inside).append(factor)
         if len(inside) == 1 and inside[0].is_Add:

@@ -1,0 +1,98 @@
+"""`maxent-sym derive`"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from maxent_sym.cli import output as out
+from maxent_sym.cli.loading import draw, is_finding, load, plot_option, problem_options
+from maxent_sym.deriving.general.names import MULTIPLIERS, VARIANTS
+from maxent_sym.errors import InputError
+from maxent_sym.words import Language, Words
+
+if TYPE_CHECKING:
+    from maxent_sym.display.shown import Shown
+
+_FORMS = ("text", "latex", "markdown", "html", "json")
+_NEEDS_PROBLEM = Words("--{option} needs a PROBLEM", "--{option} 需要与 PROBLEM 一起使用")
+_NEEDS_NO_PROBLEM = Words(
+    "--variant is for the general derivation; a PROBLEM chooses its own variant",
+    "--variant 只用于一般推导；给出 PROBLEM 时，变体由问题本身决定",
+)
+
+
+@click.command(short_help="Derive a problem, or the general theory, step by step.")
+@click.argument("name", metavar="[PROBLEM]", required=False)
+@out.format_option(*_FORMS)
+@click.option(
+    "--multiplier",
+    type=click.Choice(list(MULTIPLIERS)),
+    default="lambda",
+    show_default=True,
+    help="The letter for the multipliers.",
+)
+@click.option(
+    "--variant",
+    "variants",
+    type=click.Choice(VARIANTS),
+    multiple=True,
+    help="With no PROBLEM: a variant of the general derivation. May be repeated.",
+)
+@problem_options
+@plot_option
+@out.lang_option
+@out.output_option
+def derive(
+    name: str | None,
+    form: str | None,
+    multiplier: str,
+    variants: tuple[str, ...],
+    plot: Path | None,
+    lang: Language,
+    output: Path | None,
+    **reading: Any,
+) -> None:
+    """Derive PROBLEM with SymPy, solve its lambdified dual and cross-check duality.
+
+    PROBLEM is a TOML file, a table with --target, or a bundled example. With none, give the
+    general derivation, proved for all sizes. Try: maxent-sym derive two-contexts
+    """
+    form = out.chosen_form(form, output, *_FORMS)
+    if name is None:
+        from maxent_sym.deriving.general.api import derive_general
+
+        for option in (key for key, value in (reading | {"plot": plot}).items() if value):
+            raise InputError(_NEEDS_PROBLEM.fill(option=option.replace("_", "-")))
+        general = derive_general(*variants, multiplier=multiplier)
+        text = (
+            out.as_json(general.json(lang))
+            if form == "json"
+            else _written(general, form, lang, output)
+        )
+        out.emit(text, output, document=form != "text")
+        sys.exit(0 if general.holds else 1)
+    if variants:
+        raise InputError(_NEEDS_NO_PROBLEM)
+    problem = load(name, **reading)
+
+    from maxent_sym.deriving.derivation import derive
+
+    derivation = derive(problem)
+    solution, handout = derivation.solve(), derivation.handout(multiplier=multiplier)
+    if form == "json":
+        text = out.as_json(derivation.json(lang) | handout.json(lang))
+    else:
+        text = _written(handout, form, lang, output)
+    if plot is not None:
+        draw(solution, plot, lang)
+    out.emit(text, output, inputs=problem.files, document=form != "text")
+    sys.exit(0 if derivation.holds and handout.holds and not is_finding(solution) else 1)
+
+
+def _written(result: "Shown", form: str, lang: Language, output: Path | None) -> str:
+    if form == "text":
+        return result.text(lang=lang, **out.screen(output))
+    writers = {"latex": result.latex, "markdown": result.markdown, "html": result.html}
+    return writers[form](lang=lang)

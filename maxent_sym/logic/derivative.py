@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from maxent_sym.logic.renaming import freshened
 from maxent_sym.logic.terms import (
@@ -37,6 +38,7 @@ def times(factors: Iterable[Term]) -> Term:
     return Mul(kept) if len(kept) > 1 else kept[0] if kept else ONE
 
 
+@lru_cache(maxsize=256)
 def differentiate(term: Term, by: Entry) -> Term:
     """∂term/∂by, with every other entry held still: ∂a_j/∂a_i is δ_ij."""
     done: dict[Term, Term] = {}
@@ -63,7 +65,7 @@ def _chain_rule(term: Term, by: Entry, slope: Callable[[Term], Term]) -> Term:
                 for k, factor in enumerate(factors)
             )
         case Pow(base, exponent):
-            lower = Number(exponent.value - 1) if isinstance(exponent, Number) else exponent - 1
+            lower = exponent - 1 if exponent.rational is None else Number(exponent.rational - 1)
             through_base = times((exponent, base**lower, slope(base)))
             return plus((through_base, times((term, Log(base), slope(exponent)))))
         case Exp(argument):

@@ -68,7 +68,10 @@ def _split(term: Term) -> tuple[Fraction, list[Term], list[Term]]:
             return Fraction(1), [], [base if value == -1 else Pow(base, Number(-value))]
         case Mul(factors):
             sign, above, below = Fraction(1), [], []
-            for factor_sign, over, under in map(_split, factors):
+            for factor in factors:
+                factor_sign, over, under = _split(factor)
+                if isinstance(factor, Mul) and under and factor_sign > 0 and len(factors) > 1:
+                    over, under = [factor], []  # a fraction that was built as one factor stays one
                 sign, above, below = sign * factor_sign, above + over, below + under
             return sign, above, below
     return Fraction(1), [term], []
@@ -109,7 +112,8 @@ class _Printer:
         sign, above, below = _split(term)
         minus = "-" if sign < 0 else ""
         if not below:
-            return minus + self.row(above)
+            lone = len(above) == 1 and isinstance(above[0], Mul)
+            return minus + (self.product(above[0]) if lone else self.row(above))
         beside = []
         if len(above) > 1 or all(isinstance(factor, Number) for factor in below):
             beside = [factor for factor in above if _reach(factor) > 1]
@@ -156,6 +160,8 @@ class _Printer:
                 return self.big(term)
             case Derivative():
                 return self.derivative(term)
+            case Mul() if all(_reach(factor) < 2 for factor in _split(term)[1]):
+                return self.product(term)
         return _bracketed(self.term(term))
 
     def power(self, base: Term, exponent: Term) -> str:

@@ -42,7 +42,7 @@ def subterms(term: Term) -> Iterator[Term]:
 
 
 def substitute(term: Term, rules: Mapping[Symbol, Rule]) -> Term:
-    """Replace the symbols all at once. A derivative that this would disturb is carried out first."""
+    """Replace the symbols all at once. A derivative that they would disturb is taken first."""
     loose = {index for rule in rules.values() for index in rule.body.free - set(rule.indices)}
     done: dict[Term, Term] = {}
 

@@ -5,9 +5,11 @@ Building a term never simplifies it, so `u / u` still needs `u ≠ 0` when it re
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import prod
 from typing import ClassVar, Literal
 
 
@@ -50,13 +52,7 @@ Point = Index | Member | Choice
 
 def indices_of(*points: Point) -> frozenset[Index]:
     """The indices that the points depend on."""
-    found: set[Index] = set()
-    for point in points:
-        if isinstance(point, Index):
-            found.add(point)
-        elif isinstance(point, Choice):
-            found |= indices_of(*point.points)
-    return frozenset(found)
+    return frozenset(point for point in _unfolded(points) if isinstance(point, Index))
 
 
 class Term:
@@ -96,22 +92,42 @@ class Term:
     def free(self) -> frozenset[Index]:
         """The indices that no sum or product in this term binds."""
         below = frozenset[Index]().union(*(part.free for part in self.parts))
-        match self:
-            case Entry(_, points) | Named(_, points):
-                return below | indices_of(*points)
-            case Delta(left, right):
-                return indices_of(left, right)
-            case Position(point):
-                return indices_of(point)
-            case Sum(index) | Product(index):
-                return below - {index}
-        return below
+        if isinstance(self, Sum | Product):
+            return below - {self.index}
+        return below | indices_of(*points_of(self))
 
     @cached_property
     def symbols(self) -> frozenset[Symbol]:
         if isinstance(self, Entry):
             return frozenset({self.symbol})
         return frozenset[Symbol]().union(*(part.symbols for part in self.parts))
+
+    @cached_property
+    def rational(self) -> Fraction | None:
+        """The value of plain arithmetic on numbers, such as an exponent written `-1/2`."""
+        if isinstance(self, Number):
+            return self.value
+        values = [part.rational for part in self.parts if part.rational is not None]
+        match self, values:
+            case Add(terms), _ if len(values) == len(terms):
+                return sum(values, Fraction(0))
+            case Mul(factors), _ if len(values) == len(factors):
+                return prod(values, start=Fraction(1))
+            case Pow(), [base, -1] if base:
+                return 1 / base
+            case Named(), [value]:
+                return value
+        return None
+
+    @cached_property
+    def powers(self) -> tuple[tuple[Term, int], ...]:
+        """This term as a product of whole powers, seen through names."""
+        match self:
+            case Mul() | Named():
+                return tuple(power for part in self.parts for power in part.powers)
+            case Pow(base, exponent) if (k := exponent.rational) and k.denominator == 1:
+                return tuple((factor, n * int(k)) for factor, n in base.powers)
+        return ((self, 1),)
 
     def __add__(self, other: Operand) -> Term:
         return Add((self, as_term(other)))
@@ -256,6 +272,16 @@ class Named(Term):
 
 Sign = Literal["=", "≠", "<", "≤", ">", "≥"]
 
+# The signs that `left - right` may have.
+ALLOWED: dict[Sign, frozenset[int]] = {
+    "=": frozenset({0}),
+    "≠": frozenset({-1, 1}),
+    "<": frozenset({-1}),
+    "≤": frozenset({-1, 0}),
+    ">": frozenset({1}),
+    "≥": frozenset({0, 1}),
+}
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -265,6 +291,10 @@ class Relation:
     sign: Sign
     right: Term
 
+    @cached_property
+    def difference(self) -> Term:
+        return self.left - self.right
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -273,3 +303,21 @@ class Fact:
     relation: Relation
     label: str = ""  # empty: cite it by its LaTeX
     solves: Symbol | None = None
+
+
+def points_of(term: Term) -> Iterator[Point]:
+    """The points at the top of a term, each followed by those that it depends on."""
+    match term:
+        case Entry(_, points) | Named(_, points):
+            yield from _unfolded(points)
+        case Delta(left, right):
+            yield from _unfolded((left, right))
+        case Position(point):
+            yield from _unfolded((point,))
+
+
+def _unfolded(points: tuple[Point, ...]) -> Iterator[Point]:
+    for point in points:
+        yield point
+        if isinstance(point, Choice):
+            yield from _unfolded(point.points)

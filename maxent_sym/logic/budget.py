@@ -1,0 +1,19 @@
+"""Work is bounded by counting it, so that no verdict depends on the clock."""
+
+
+class ExhaustedError(Exception):
+    """The work would pass its budget."""
+
+
+class UndefinedError(Exception):
+    """A division by zero, the logarithm of a non-positive number, or conditions that clash."""
+
+
+class Budget:
+    def __init__(self, steps: int) -> None:
+        self.left = steps
+
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise ExhaustedError

@@ -1,0 +1,156 @@
+"""Deciding a claim: a proof, a counterexample, or an account of what was tried."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from flint import ctx
+
+from maxent_sym.logic.arithmetic import BITS, sign
+from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
+from maxent_sym.logic.counterexample import Counterexample
+from maxent_sym.logic.evaluation import Evaluator
+from maxent_sym.logic.latex import latex
+from maxent_sym.logic.prover import grounds
+from maxent_sym.logic.refuter import STEPS, Refuter
+from maxent_sym.logic.relevance import connected, vocabulary
+from maxent_sym.logic.step import Step, Verdict
+from maxent_sym.logic.terms import ALLOWED, Fact, Relation
+from maxent_sym.logic.theory import theory_of
+from maxent_sym.logic.tidying import simplified, solved
+from maxent_sym.words import Words
+
+__all__ = ["Proof", "decide", "prove", "refute", "screen", "simplified", "solved"]
+
+PROVED = Words("holds for all sizes and values", "对任意规模和取值都成立")
+TESTED = Words(
+    "no proof was found, and no counterexample among {count} instances with sets of up to {size}",
+    "没有找到证明；试了 {count} 个实例（集合最多含 {size} 个元素），也没有找到反例",
+)
+TESTED_SCALARS = Words(
+    "no proof was found, and no counterexample among {count} instances",
+    "没有找到证明；试了 {count} 个实例，也没有找到反例",
+)
+STOPPED = Words("{tried}; the work stopped at its budget", "{tried}；计算量已到上限")
+NOTHING_TRIED = Words("neither proved nor tested", "未能证明，也未能检验")
+NO_INSTANCE = Words(
+    "no instance was found that meets the hypotheses and on which both sides are defined",
+    "找不到既满足各项假设、又使两边都有定义的实例",
+)
+TOO_CLOSE = Words(
+    "the relation is strict, but on some instance its sides agree to 30 digits",
+    "这是严格的关系，但两边在某个实例上有 30 位数字相同",
+)
+
+
+@dataclass(frozen=True)
+class Proof:
+    facts: tuple[Fact, ...]  # those that were used
+    conditions: tuple[Relation, ...]  # of the domain, where the facts do not imply them
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        cited = [fact.label or latex(fact.relation) for fact in self.facts]
+        return tuple(dict.fromkeys([*cited, *map(latex, self.conditions)]))
+
+
+def prove(claim: Relation, facts: Sequence[Fact] = ()) -> Proof | None:
+    """A proof whose assumptions are known to have an instance."""
+    with suppress(ExhaustedError, RecursionError):
+        return _proof(claim, connected(claim, facts))
+    return None
+
+
+def refute(claim: Relation, facts: Sequence[Fact] = ()) -> Counterexample | None:
+    """A small instance of the facts on which the claim certainly fails."""
+    with suppress(ExhaustedError, RecursionError):
+        refuter = Refuter(claim, connected(claim, facts))
+        failure = refuter.failure(refuter.quick()) or refuter.failure(refuter.thorough())
+        return refuter.counterexample(*failure) if failure else None
+    return None
+
+
+def screen(claim: Relation, facts: Sequence[Fact] = ()) -> bool:
+    """False if the claim fails on one of two instances: a cheap test to run before `prove`."""
+    with suppress(ExhaustedError, RecursionError):
+        refuter = Refuter(claim, connected(claim, facts))
+        return refuter.failure(refuter.glance()) is None
+    return True
+
+
+def decide(claim: Relation, facts: Sequence[Fact] = ()) -> Step:
+    """The verdict on a claim. No proof is accepted before the refuter has tried to break it."""
+    try:
+        return _decided(claim, connected(claim, facts))
+    except (ExhaustedError, RecursionError):
+        return Step(verdict=Verdict.UNCHECKED, message=STOPPED.fill(tried=NOTHING_TRIED))
+
+
+def _decided(claim: Relation, facts: tuple[Fact, ...]) -> Step:
+    refuter, read_as = Refuter(claim, facts), latex(claim)
+    failure, stopped = refuter.failure(refuter.quick()), False
+    if failure is None:
+        try:
+            proof = _proof(claim, facts)
+        except ExhaustedError:
+            proof, stopped = None, True
+        if proof and not _is_doubtful(proof, refuter):
+            return Step(
+                verdict=Verdict.PROVED, read_as=read_as, message=PROVED, assumes=proof.assumes
+            )
+        failure = refuter.failure(refuter.thorough())
+    if failure is None:
+        verdict, message = _undecided(refuter, stopped=stopped)
+        return Step(verdict=verdict, read_as=read_as, message=message)
+    found = refuter.counterexample(*failure)
+    return Step(
+        verdict=Verdict.FALSE, read_as=read_as, message=found.describe(), counterexample=found
+    )
+
+
+def _is_doubtful(proof: Proof, refuter: Refuter) -> bool:
+    """The claim may fail where only a convention defines it, or the facts may contradict."""
+    if proof.conditions and refuter.claim.sign in "<>≠" and refuter.failure(refuter.thorough()):
+        return True
+    if proof.facts and not refuter.instances:
+        with suppress(ExhaustedError):
+            try:
+                theory_of(refuter.facts)
+            except UndefinedError:
+                return True
+    return False
+
+
+def _undecided(refuter: Refuter, *, stopped: bool) -> tuple[Verdict, Words]:
+    if refuter.too_close:
+        return Verdict.UNCHECKED, TOO_CLOSE
+    if not refuter.instances:
+        spent = stopped or refuter.exhausted
+        return Verdict.UNCHECKED, STOPPED.fill(tried=NO_INSTANCE) if spent else NO_INSTANCE
+    wording = TESTED if refuter.options else TESTED_SCALARS
+    tried = wording.fill(count=refuter.instances, size=refuter.largest)
+    return Verdict.TESTED, STOPPED.fill(tried=tried) if stopped else tried
+
+
+def _proof(claim: Relation, facts: tuple[Fact, ...]) -> Proof | None:
+    try:
+        used = frozenset() if _holds_by_enclosure(claim) else grounds(claim, facts)
+    except UndefinedError:
+        return None
+    if used is None:
+        return None
+    domain = sorted((source for source in used if isinstance(source, Relation)), key=latex)
+    proof = Proof(tuple(fact for fact in facts if fact in used), tuple(domain))
+    return proof if Refuter(claim, proof.facts).has_witness(proof.conditions) else None
+
+
+def _holds_by_enclosure(claim: Relation) -> bool:
+    """Between plain numbers, a ball that excludes zero is a proof."""
+    said = vocabulary(claim.difference)
+    if claim.sign == "=" or said.unknowns or said.sorts:
+        return False
+    with ctx.workprec(BITS):
+        gap = Evaluator({}, lambda *_: None, lambda *_: 1, Budget(STEPS)).value(
+            claim.difference, {}
+        )
+        return sign(gap) in ALLOWED[claim.sign]

@@ -1,0 +1,95 @@
+"""Solving an equation for one of its atoms."""
+
+from collections.abc import Callable
+
+from maxent_sym.logic.algebra import Algebra
+from maxent_sym.logic.factoring import Factored, factored
+from maxent_sym.logic.forms import (
+    Atom,
+    Bracket,
+    Leaf,
+    Logarithm,
+    Monomial,
+    Polynomial,
+    atoms_in,
+    constant,
+    free_in,
+    merged,
+    minus,
+    scaled,
+)
+from maxent_sym.logic.signs import NONZERO
+
+Nonzero = Callable[[Polynomial], bool]
+
+
+def essence(equation: Polynomial, algebra: Algebra) -> Polynomial:
+    """c ≠ 0  ⊢  c a^k = 0 exactly where a = 0"""
+    product = factored(equation)
+    kept = [a for a, k in product.powers.items() if k > 0]
+    kept = [atom for atom in kept if not algebra.signs.of_atom(atom) <= NONZERO]
+    return algebra.expanded(Factored(int(bool(product.coefficient)), dict.fromkeys(kept, 1)))
+
+
+def isolated(
+    equation: Polynomial, unknown: Atom, algebra: Algebra, nonzero: Nonzero, depth: int = 2
+) -> Polynomial | None:
+    """The value that `equation = 0` forces on the unknown, which must carry all of its indices."""
+    if any(not v.rigid for v in free_in(equation) - unknown.free) or _recurs(unknown, equation):
+        return None
+    by_power = _by_power(equation, unknown)
+    if set(by_power) - {Monomial({})} == {Monomial({unknown: 1})}:
+        slope, rest = by_power[Monomial({unknown: 1})], by_power.get(Monomial({}), {})
+        return algebra.times(scaled(rest, -1), algebra.power(slope, -1)) if nonzero(slope) else None
+    if not depth or not isinstance(unknown, Leaf):
+        return None
+    unwrapped = _exponentiated(equation, by_power, algebra, nonzero)
+    unwrapped = unwrapped or _logarithm_taken(by_power, algebra, nonzero)
+    if not unwrapped:
+        return None
+    return isolated(essence(unwrapped, algebra), unknown, algebra, nonzero, depth - 1)
+
+
+def _recurs(unknown: Atom, equation: Polynomial) -> bool:
+    """Whether the equation holds another atom that could be the unknown at some index."""
+    others = (a for a in atoms_in(equation) if a.shape == unknown.shape and a != unknown)
+    return any(not _distinct(unknown, other) for other in others)
+
+
+def _distinct(one: Atom, other: Atom) -> bool:
+    if not isinstance(one, Leaf) or not isinstance(other, Leaf):
+        return not one.free and not other.free
+    pairs = zip(one.points, other.points, strict=False)
+    return any(p != q and not p.free and not q.free for p, q in pairs)
+
+
+def _by_power(equation: Polynomial, unknown: Atom) -> dict[Monomial, Polynomial]:
+    """The equation as Σ (factors that hold the unknown) · (a coefficient that does not)."""
+    groups: dict[Monomial, Polynomial] = {}
+    for monomial, c in equation.items():
+        holding = Monomial({a: k for a, k in monomial.powers.items() if unknown in a.inside})
+        rest = Monomial(merged(monomial.powers, holding.powers, -1))
+        groups[holding] = {**groups.get(holding, {}), rest: c}
+    return groups
+
+
+def _exponentiated(
+    equation: Polynomial, by_power: dict[Monomial, Polynomial], algebra: Algebra, nonzero: Nonzero
+) -> Polynomial | None:
+    """c ≠ 0, e = 0  ⊢  exp(e / c) = 1, where c is the coefficient of a logarithm"""
+    for holding, slope in by_power.items():
+        match list(holding.powers.items()):
+            case [(Logarithm(argument=Leaf() | Bracket()), 1)] if nonzero(slope):
+                quotient = algebra.times(equation, algebra.power(slope, -1))
+                return minus(algebra.exp(quotient), constant(1))
+    return None
+
+
+def _logarithm_taken(
+    by_power: dict[Monomial, Polynomial], algebra: Algebra, nonzero: Nonzero
+) -> Polynomial | None:
+    """a + b = 0, a ≠ 0  ⊢  log |a| = log |b|"""
+    sides = [algebra.times({holding: 1}, slope) for holding, slope in by_power.items()]
+    if len(sides) != 2 or not any(map(nonzero, sides)):
+        return None
+    return minus(algebra.log(sides[0]), algebra.log(sides[1]))

@@ -1,0 +1,199 @@
+"""Looking for the smallest instance of the facts on which a claim fails."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import count, islice, product
+
+from flint import arb, ctx, fmpq
+
+from maxent_sym.logic.arithmetic import BITS, NOUGHT, UNITY, Value, is_negligible, sign
+from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
+from maxent_sym.logic.counterexample import Counterexample
+from maxent_sym.logic.evaluation import At, Evaluator, Positions
+from maxent_sym.logic.latex import filled
+from maxent_sym.logic.normal import in_order
+from maxent_sym.logic.recipe import recipe_for
+from maxent_sym.logic.relevance import vocabulary
+from maxent_sym.logic.sampling import POOLS, Cell, Sample, Sizes, holds, sample
+from maxent_sym.logic.terms import ALLOWED, Choice, Fact, Relation, Sort, Symbol
+
+STEPS = 150_000
+SIZES_TRIED = 5
+LARGEST_SIZE = 40
+MOST_SIMPLIFICATIONS = 24
+LONGEST_FRACTION = 13
+
+Schedule = Sequence[tuple[Sizes, int]]  # the sizes and the trial of each instance
+
+
+@dataclass
+class Refuter:
+    claim: Relation
+    facts: tuple[Fact, ...]
+    instances: int = 0  # on which the claim was defined and held
+    largest: int = 0
+    too_close: bool = False  # the sides of a strict claim could not be told apart somewhere
+    exhausted: bool = False
+    budget: Budget = field(default_factory=lambda: Budget(STEPS))
+
+    def __post_init__(self) -> None:
+        self.recipe = recipe_for(self.facts)
+        self.indices = in_order(self.claim.difference)
+        relations = [self.claim, *(fact.relation for fact in self.facts)]
+        said = [vocabulary(relation.difference) for relation in relations]
+        sorts = {sort for words in said for sort in words.sorts if not sort.size}
+        self.options = {
+            sort: self._sizes_of(
+                sort, [m.position for w in said for m in w.members if m.sort == sort]
+            )
+            for sort in sorted(sorts, key=lambda sort: sort.name)
+        }
+        self.own = [sort for sort in self.options if sort in said[0].sorts]
+
+    def _sizes_of(self, sort: Sort, positions: list[int]) -> list[int]:
+        """The smallest sizes that hold its listed members and meet the facts on it alone."""
+        words = [(f.relation, vocabulary(f.relation.difference)) for f in self.facts]
+        limits = [r for r, said in words if said.unknowns == {sort} and said.sorts == (sort,)]
+        first = max(positions, default=1)
+
+        def fits(size: int) -> bool:
+            evaluator = Evaluator({sort: size}, lambda *_: NOUGHT, lambda *_: 1, Budget(STEPS))
+            return all(holds(limit, evaluator) for limit in limits)
+
+        sizes = filter(fits, islice(count(first), LARGEST_SIZE))
+        return list(islice(sizes, SIZES_TRIED)) or [first]
+
+    def _sizes(self, usual: int) -> Sizes:
+        return self._sized(dict.fromkeys(self.options, usual))
+
+    def _sized(self, ranks: dict[Sort, int]) -> Sizes:
+        return tuple((s, sizes[min(ranks[s], len(sizes) - 1)]) for s, sizes in self.options.items())
+
+    def _stretched(self, rank: int) -> list[Sizes]:
+        """Each of the claim's sorts in turn at that rank, with the others at their second size."""
+        return [self._sized(dict.fromkeys(self.options, 1) | {sort: rank}) for sort in self.own]
+
+    def glance(self) -> Schedule:
+        return [(self._sizes(1), trial) for trial in (4, 1)]
+
+    def quick(self) -> Schedule:
+        small = [(self._sizes(0), 0), *self.glance(), (self._sizes(1), 2), (self._sizes(1), 3)]
+        return small + [(sizes, 4 + k) for k, sizes in enumerate(self._stretched(3))]
+
+    def thorough(self) -> Schedule:
+        shapes = [self._sizes(0), self._sizes(1), *self._stretched(2), *self._stretched(3)]
+        shapes = list(dict.fromkeys([*shapes, self._sizes(2), *self._stretched(4)]))
+        trials = range(max(2 * len(POOLS) + 2, 200 // len(shapes)))
+        return [(sizes, trial) for trial in trials for sizes in shapes]
+
+    def _samples(self, schedule: Schedule) -> Iterator[Sample]:
+        for sizes, trial in schedule:
+            self.budget.spend(20 * len(self.facts))
+            if drawn := sample(self.recipe, sizes, trial):
+                yield drawn
+
+    def failure(self, schedule: Schedule) -> tuple[Sample, At] | None:
+        """The first instance on which the claim certainly fails."""
+        try:
+            with ctx.workprec(BITS):
+                for drawn in self._samples(schedule):
+                    if (at := self._fails_at(drawn)) is not None:
+                        return drawn, at
+        except ExhaustedError:
+            self.exhausted = True
+        return None
+
+    def _fails_at(self, drawn: Sample) -> At | None:
+        evaluator, allowed, held = drawn.evaluator(self.budget), ALLOWED[self.claim.sign], False
+        for at in evaluator.assignments(self.indices):
+            with suppress(UndefinedError):
+                gap = evaluator.value(self.claim.difference, at)
+                if (found := sign(gap)) is not None and found not in allowed:
+                    return at
+                held |= found is not None or is_negligible(gap)
+                self.too_close |= found is None and 0 not in allowed and is_negligible(gap)
+        if held:
+            self.instances += 1
+            self.largest = max(self.largest, *drawn.sizes.values(), 1)
+        return None
+
+    def has_witness(self, conditions: Sequence[Relation]) -> bool:
+        """Whether some instance of the facts meets the conditions and gives the claim a value."""
+        with suppress(ExhaustedError), ctx.workprec(BITS):
+            for drawn in self._samples([(self._sizes(0), 1), *self.thorough()]):
+                evaluator = drawn.evaluator(self.budget)
+                for at in evaluator.assignments(self.indices):
+                    with suppress(UndefinedError):
+                        evaluator.value(self.claim.difference, at)
+                        if all(holds(condition, evaluator, at) for condition in conditions):
+                            return True
+        return False
+
+    def counterexample(self, drawn: Sample, at: At) -> Counterexample:
+        """The failure, on the smallest sizes and the plainest numbers that keep it."""
+        self.budget = Budget(STEPS)
+        drawn, at = self.failure(self._smaller_than(drawn)) or (drawn, at)
+        with ctx.workprec(BITS):
+            with suppress(ExhaustedError):
+                for drawn, at in self._simplifications(drawn, at):  # noqa: B007, B020
+                    pass
+            return _described(self.claim, drawn, at)
+
+    def _smaller_than(self, drawn: Sample) -> Schedule:
+        options = [[n for n in ns if n <= drawn.sizes[s]] for s, ns in self.options.items()]
+        shapes = sorted(islice(product(*options), 256), key=sum)[:24]
+        trials = dict.fromkeys([0, 3, 1, drawn.trial])
+        return [
+            (tuple(zip(self.options, shape, strict=True)), t) for shape in shapes for t in trials
+        ]
+
+    def _simplifications(self, drawn: Sample, at: At) -> Iterator[tuple[Sample, At]]:
+        symbols = self.claim.difference.symbols
+        reading = replace(drawn, drawn={}, adjusted={}, computed={})
+        reading.settle(self.budget)
+        self._fails_at(reading)
+        cells = sorted(reading.drawn, key=lambda cell: cell[0] not in symbols)
+        for cell in cells[:MOST_SIMPLIFICATIONS]:
+            for plain in (UNITY, fmpq(2), fmpq(1, 2)):
+                if drawn.entry(*cell) in (NOUGHT, UNITY) or drawn.drawn.get(cell) == plain:
+                    break
+                trial = replace(drawn, drawn={**drawn.drawn, cell: plain}, adjusted={}, computed={})
+                if trial.settle(self.budget) and (found := self._fails_at(trial)) is not None:
+                    drawn = trial
+                    yield drawn, found
+                    break
+
+
+def _described(claim: Relation, drawn: Sample, at: At) -> Counterexample:
+    read: dict[Cell, Value] = {}
+    chosen: dict[str, int] = {}
+
+    def entry(symbol: Symbol, positions: Positions) -> Value:
+        return read.setdefault((symbol, positions), drawn.entry(symbol, positions))
+
+    def choice(point: Choice, positions: Positions) -> int:
+        return chosen.setdefault(_name(point.template, positions), drawn.choice(point, positions))
+
+    evaluator = Evaluator(drawn.sizes, entry, choice, Budget(STEPS))
+    left, right = evaluator.value(claim.left, at), evaluator.value(claim.right, at)
+    digits = next((n for n in range(4, 50) if _shown(left, n) != _shown(right, n)), 4)
+    sorts = [sort for sort in vocabulary(claim.difference).sorts if not sort.size]
+    cells = sorted(read, key=lambda cell: (cell[0].template, cell[1]))
+    return Counterexample(
+        sizes=tuple((sort.name, drawn.sizes[sort]) for sort in sorts),
+        values=tuple((_name(s.template, p), _shown(read[s, p], digits)) for s, p in cells),
+        indices=(*((index.name, k) for index, k in at.items()), *chosen.items()),
+        left=_shown(left, digits),
+        right=_shown(right, digits),
+    )
+
+
+def _name(template: str, positions: Positions) -> str:
+    return filled(template, [str(k) for k in positions]) if positions else template
+
+
+def _shown(value: Value, digits: int) -> str:
+    if isinstance(value, fmpq) and value.height_bits() < 64 and len(str(value)) <= LONGEST_FRACTION:
+        return str(value)
+    return "≈0" if is_negligible(value) else "≈" + arb(value).str(digits, radius=False)

@@ -4,7 +4,9 @@ A table over the cells has shape (outcomes, contexts). That way round, a softmax
 outcomes runs along whole rows of memory.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -21,6 +23,23 @@ _ENTRIES_AT_ONCE = 1 << 17
 
 def dense(matrix: Matrix) -> Floats:
     return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+
+
+def reach(matrix: Matrix) -> Floats:
+    """The largest absolute value in each column."""
+    largest = np.zeros(matrix.shape[1])
+    if sparse.issparse(matrix):
+        np.maximum.at(largest, matrix.indices, np.abs(matrix.data))
+        return largest
+    for rows in pieces(*matrix.shape):
+        np.maximum(largest, np.abs(matrix[rows].T, order="C").max(axis=1), out=largest)
+    return largest
+
+
+def pieces(rows: int, width: int) -> list[slice]:
+    """The rows in runs that fit in the processor's cache."""
+    step = max(256, _ENTRIES_AT_ONCE // max(1, width))
+    return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +74,17 @@ class Cellwise:
         rows = np.arange(self.outcomes)[:, None] * self.shape[1] + contexts
         return replace(self, matrix=self.matrix[rows.ravel()])
 
+    @cached_property
+    def largest(self) -> Floats:
+        """max |f_i| for every feature."""
+        return reach(self.matrix)
+
+    def only(self, chosen: Mask) -> Self:
+        return self if chosen.all() else replace(self, matrix=self.matrix[:, chosen])
+
+    def mapped(self, function: Callable[[Matrix], Matrix]) -> Self:
+        return replace(self, matrix=function(self.matrix))
+
     def cellwise(self) -> "Cellwise":
         return self
 
@@ -70,6 +100,7 @@ class Factored:
     columns: Matrix
     coding: Floats
     constant: bool = False
+    _reach: list[Floats] = field(default_factory=list, repr=False)  # found once for all codings
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -83,21 +114,48 @@ class Factored:
     def count(self) -> int:
         return int(self.coding.shape[1]) * self.width
 
+    @property
+    def largest(self) -> Floats:
+        if not self._reach:
+            self._reach.append(np.append(np.ones(int(self.constant)), reach(self.columns)))
+        return np.outer(np.abs(self.coding).max(axis=0), self._reach[0]).ravel()
+
     def scores(self, multipliers: Floats) -> Floats:
-        weights = self.coding @ multipliers.reshape(self.coding.shape[1], self.width)
-        scores = np.ascontiguousarray(weights[:, int(self.constant) :] @ self.columns.T)
+        weights = multipliers.reshape(self.coding.shape[1], self.width)
+        inner = weights[:, int(self.constant) :] @ self.columns.T
         if self.constant:
-            scores += weights[:, :1]
-        return scores
+            inner += weights[:, :1]
+        return np.asarray(np.dot(self.coding, inner))
 
     def totals(self, mass: Floats) -> Floats:
-        totals = mass @ self.columns
+        # SciPy wants the dense factor of a sparse product laid out by context.
+        by_context = sparse.issparse(self.columns)
+        inner = (mass.T @ self.coding).T if by_context else self.coding.T @ mass
+        totals = np.empty((len(inner), self.width), mass.dtype)
+        totals[:, int(self.constant) :] = inner @ self.columns
         if self.constant:
-            totals = np.column_stack([mass.sum(axis=1), totals])
-        return np.asarray(self.coding.T @ totals).ravel()
+            totals[:, 0] = mass.sum(axis=1) @ self.coding
+        return totals.ravel()
+
+    def recoded(self, coding: Floats) -> Self:
+        """The same columns times other functions of the outcome."""
+        return type(self)(self.columns, coding, self.constant, self._reach)
 
     def at(self, contexts: Indices) -> Self:
-        return replace(self, columns=self.columns[contexts])
+        return type(self)(self.columns[contexts], self.coding, self.constant)
+
+    def only(self, chosen: Mask) -> "Features":
+        table = chosen.reshape(-1, self.width)
+        if chosen.all():
+            return self
+        if not (table == table[0]).all():
+            return self.cellwise().only(chosen)
+        columns = self.columns[:, table[0, int(self.constant) :]]
+        return Factored(columns, self.coding, self.constant and bool(table[0, 0]))
+
+    def mapped(self, function: Callable[[Matrix], Matrix]) -> Self:
+        """The features after an entrywise function that keeps products, such as `abs`."""
+        return type(self)(function(self.columns), function(self.coding), self.constant)
 
     def design(self) -> Matrix:
         """The columns with the constant written out."""
@@ -162,10 +220,14 @@ class Arrays:
         return cls(features, weights, lower, upper, penalty, observed, log_prior, from_data)
 
     @property
+    def shape(self) -> tuple[int, int]:
+        return self.features.shape
+
+    @property
     def allowed(self) -> Mask:
         """The cells that the prior does not forbid."""
         if self.log_prior is None:
-            return np.ones(self.features.shape, dtype=bool)
+            return np.ones(self.shape, dtype=bool)
         return self.log_prior > -np.inf
 
     def on(self, support: Mask) -> Self:
@@ -210,9 +272,9 @@ def _groups(keys: NDArray[Any]) -> tuple[Indices, Indices]:
 def _unlike(matrix: Matrix, twin: Indices) -> Indices:
     """The rows that differ from their supposed twins."""
     rows = np.flatnonzero(twin != np.arange(len(twin)))
-    pieces = 1 + matrix.size * len(rows) // (len(twin) * _ENTRIES_AT_ONCE)
     found = [rows[:0]]
-    for piece in np.array_split(rows, pieces):
+    for run in pieces(len(rows), matrix.size // len(twin)):
+        piece = rows[run]
         differs = matrix[piece] != matrix[twin[piece]]
         if differs.sum():
             found.append(piece[differs.sum(axis=1) > 0])

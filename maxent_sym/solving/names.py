@@ -17,3 +17,7 @@ class Status(StrEnum):
     BOUNDARY = "boundary"  # no finite λ: the distribution is the limit, with exact zeros
     INFEASIBLE = "infeasible"  # no distribution meets the constraints
     NOT_CONVERGED = "not_converged"  # none of the above was shown; this is the last iterate
+
+
+class TooHard(Exception):
+    """An exact computation would pass its budget, or would take rounding errors literally."""

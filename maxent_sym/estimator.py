@@ -1,0 +1,138 @@
+"""`MaxEntClassifier`: the solver behind scikit-learn's interface."""
+
+import warnings
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import log_softmax, softmax
+
+from maxent_sym.errors import InputError
+from maxent_sym.problem.arrays import Arrays, Factored, Floats, count_table, distinct_rows
+from maxent_sym.problem.rows import Column
+from maxent_sym.solving.certificate import certify
+from maxent_sym.solving.names import Status
+from maxent_sym.solving.optimum import settle
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.utils import check_array
+    from sklearn.utils.class_weight import compute_sample_weight
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        'MaxEntClassifier needs scikit-learn: pip install "maxent-sym[sklearn]"', name=error.name
+    ) from error
+
+_SEPARABLE = (
+    "With C=inf there is no finite optimum: the data is separable, so the likelihood keeps rising "
+    "as the weights grow and {count} probabilities tend to 0. Choose a finite C, or call "
+    "maxent_sym.solve(Problem.from_arrays(X, y)) for the limiting distribution."
+)
+_UNSETTLED = (
+    "The fit could not be shown to be a finite optimum (largest residual {residual:.1e}). "
+    "The data may be separable, or the columns nearly dependent: choose a smaller C."
+)
+
+
+class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Multinomial logistic regression, with the objective and attributes of `LogisticRegression`.
+
+    `C` is the variance of the Gaussian prior on each coefficient, and `inf` is no prior. The
+    intercepts are never penalised. The fit runs to full precision and leaves a `certificate_`.
+    """
+
+    def __init__(
+        self, C: float = 1.0, *, fit_intercept: bool = True, class_weight: Any = None
+    ) -> None:
+        self.C = C
+        self.fit_intercept = fit_intercept
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        if not (isinstance(self.C, Real) and self.C > 0):
+            raise InputError(f"C is {self.C!r}, but it must be a positive number or inf")
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        classes, arrays = self._stated(X, y, self._weights(y, sample_weight))
+        with np.errstate(all="ignore"):
+            optimum = settle(arrays)
+            certificate = certify(arrays, optimum.fit, optimum, tolerance=0)
+        if optimum.support is not None:
+            raise InputError(_SEPARABLE.format(count=(~optimum.support).sum()))
+        if optimum.status is not Status.OPTIMAL or not certificate.holds:
+            message = _UNSETTLED.format(residual=certificate.residual)
+            if np.isinf(self.C):
+                raise InputError(message)
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        weights = optimum.fit.multipliers.reshape(len(classes), -1)
+        if len(classes) == 2:
+            weights = weights[1:] - weights[:1]
+        self.classes_, self.coef_ = classes, weights[:, int(self.fit_intercept) :]
+        self.intercept_ = weights[:, 0] if self.fit_intercept else np.zeros(len(weights))
+        self.n_iter_, self.certificate_ = np.array([len(optimum.fit.trace) - 1]), certificate
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        scores: Floats = X @ self.coef_.T + self.intercept_
+        return scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: Any) -> Any:
+        likeliest = self._scores(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+    def predict_proba(self, X: Any) -> Floats:
+        return np.asarray(softmax(self._scores(X), axis=1))
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        return np.asarray(log_softmax(self._scores(X), axis=1))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _scores(self, X: Any) -> Floats:
+        scores = self.decision_function(X)
+        return scores if scores.ndim == 2 else np.column_stack([np.zeros(len(scores)), scores])
+
+    def _weights(self, y: Any, sample_weight: Any) -> Floats | None:
+        if sample_weight is None:
+            return self.class_weight and compute_sample_weight(self.class_weight, y)  # type: ignore[no-any-return]
+        weights: Floats = check_array(
+            sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
+        )
+        if weights.shape != y.shape or (weights < 0).any() or not weights.any():
+            raise InputError(
+                f"sample_weight must be {len(y)} weights, none negative and not all zero"
+            )
+        if self.class_weight == "balanced":
+            codes = Column.of(y).codes
+            totals = np.bincount(codes, weights)
+            return weights * (totals.mean() / np.where(totals > 0, totals, 1))[codes]
+        return weights * compute_sample_weight(self.class_weight, y)  # type: ignore[no-any-return]
+
+    def _stated(self, X: Any, y: Any, weights: Floats | None) -> tuple[Any, Arrays]:
+        """The classes, and the problem with equal rows merged."""
+        X = sparse.csr_array(X) if sparse.issparse(X) else X
+        if weights is not None and not weights.all():
+            X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
+        classes = np.unique(y)
+        check_classification_targets(classes if y.dtype.kind in "biu" and len(classes) < 20 else y)
+        if len(classes) < 2:
+            raise InputError(f"the data has only one class, {classes[0]}; it needs at least two")
+        first, group = distinct_rows(X)
+        if 1.2 * len(first) < len(y):
+            X = X[first]
+        else:  # too few to be worth a copy
+            group = np.arange(len(y))
+        features = Factored(X, np.eye(len(classes)), bool(self.fit_intercept))
+        # Two classes share one vector of coefficients: the difference of their two.
+        sigma = np.full((len(classes), features.width), np.sqrt(self.C / (1 + (len(classes) == 2))))
+        sigma[:, : int(self.fit_intercept)] = np.inf
+        counts = count_table(group, np.searchsorted(classes, y), len(classes), weights)
+        return classes, Arrays.of(features, counts=counts, sigma=sigma.ravel())

@@ -1,0 +1,94 @@
+"""The optimum of a `Problem`: in floating point where that is proof enough, else exactly."""
+
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from maxent_sym.problem.arrays import Factored
+from maxent_sym.problem.problem import Problem
+from maxent_sym.solving.coordinates import Coordinates
+from maxent_sym.solving.dependence import dependence
+from maxent_sym.solving.interior import Evidence
+from maxent_sym.solving.names import Status, TooHard
+from maxent_sym.solving.optimum import Fit, Optimum, settle
+from maxent_sym.solving.trace import Iterate, Progress
+
+EXACT_ENTRIES = 60_000  # cells × constraints
+
+
+def find_optimum(problem: Problem, progress: Progress | None = None) -> Optimum:
+    if is_small(problem):
+        optimum = settle(problem.arrays, progress, persist=False)
+        if _is_beyond_doubt(problem, optimum):
+            return optimum
+        with suppress(TooHard):
+            return _exactly(problem, optimum)
+    return settle(problem.arrays, progress)
+
+
+def is_small(problem: Problem) -> bool:
+    normalisations = 1 if problem.arrays.from_data else len(problem.contexts)
+    return problem.cells * (len(problem.features) + normalisations) <= EXACT_ENTRIES
+
+
+def _is_beyond_doubt(problem: Problem, optimum: Optimum) -> bool:
+    if optimum.status is not Status.OPTIMAL:
+        return False
+    # The bound on the error is far above the error, the more so the larger the table.
+    if isinstance(problem.arrays.features, Factored):
+        return optimum.evidence.change < 1e-3
+    sharp = optimum.evidence.whole and optimum.evidence.change < 1e-9
+    return (sharp and not optimum.borderline) or (optimum.borderline and _was_rounded(problem))
+
+
+def _was_rounded(problem: Problem) -> bool:
+    """Whether some numbers are computed floats, whose last digit may hide a dependence."""
+    view = problem.exact
+    numbers = {*view.lower, *view.upper, *(v for cells in view.features for v in cells.values())}
+    return any(isinstance(number, Fraction) and _is_float(number) for number in numbers)
+
+
+def _is_float(number: Fraction) -> bool:
+    printed = Decimal(repr(float(number)))
+    return len(printed.as_tuple().digits) > 15 and Fraction(printed) == number
+
+
+def _exactly(problem: Problem, guess: Optimum) -> Optimum:
+    # Most problems never get here, and FLINT takes a while to load.
+    from maxent_sym.solving.exact.existence import decide, decide_from_data
+    from maxent_sym.solving.exact.precise import polish
+    from maxent_sym.solving.exact.rational import Rational, in_floats
+
+    arrays, whole = problem.arrays, Rational.of(problem.exact)
+    table, direction = whole, None
+    if not whole.penalty and whole.count:
+        if not problem.exact.is_rational or _was_rounded(problem):
+            cells = Coordinates.of(replace(arrays, features=arrays.features.cellwise()))
+            nearly = dependence(cells, np.ones(whole.count, bool)).dependent.sum()
+            if nearly > len(whole.flat(range(whole.count))):
+                raise TooHard
+        if guess.status is not Status.OPTIMAL or guess.borderline:
+            observed = arrays.observed if arrays.from_data else None
+            decision = decide(whole) if observed is None else decide_from_data(whole, observed > 0)
+            if not decision.feasible or not all(decision.kept):
+                direction = in_floats([decision.direction])[0]
+            if not decision.feasible:
+                return Optimum(Status.INFEASIBLE, guess.fit, direction=direction, is_exact=True)
+            table = whole.on(decision.kept)
+    point = polish(table, np.nan_to_num(guess.fit.multipliers).tolist(), bits=64)
+    multipliers, value = point.multipliers.astype(float), float(point.value)
+    earlier = guess.fit.trace if direction is None else ()
+    trace = (*earlier, Iterate(len(earlier), value, 0.0, multipliers))
+    flat = [] if table.penalty else table.flat(table.equalities)
+    return Optimum(
+        Status.OPTIMAL if direction is None else Status.BOUNDARY,
+        Fit(multipliers, table.table(point.probabilities) * arrays.weights, value, trace),
+        Evidence(0.0, 0.0, whole=True),
+        support=None if direction is None else table.support,
+        direction=direction,
+        flat=in_floats(flat).reshape(len(flat), table.count),
+        is_exact=True,
+    )

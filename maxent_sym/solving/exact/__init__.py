@@ -1,0 +1,1 @@
+"""Small problems in exact arithmetic: existence, any number of digits, closed forms."""

@@ -71,6 +71,11 @@ class Document:
     lines: Mapping[tuple[str | None, int | None], Sequence[str]] = field(default_factory=dict)
     macros: Mapping[str, Macro] = field(default_factory=dict)  # in force at the end
 
+    @property
+    def included(self) -> tuple[str, ...]:
+        """The other files that were read for it."""
+        return tuple(path for path, _ in self.lines if path)
+
     def line_at(self, place: Place) -> str:
         """The saved line that holds the place; empty if the document was not read from text."""
         lines = self.lines.get((place.path, place.cell), ())

@@ -30,8 +30,9 @@ _BODIES = {
 _CLOSED = {
     opener: re.compile(f"({body}){re.escape(closer)}") for opener, (body, closer) in _BODIES.items()
 }
-_REST_OF_LINE = re.compile(r"(?:(?!\\[(\[])[^$\n])*")
-_REST_OF_PARAGRAPH = re.compile(rf"(?:(?!{OPENER}).|{_IN_PARAGRAPH})*")
+_NO_OPENER = rf"(?!{OPENER}|\\\\[(\[](?!\d))\\?."
+_REST_OF_LINE = re.compile(rf"(?:{_NO_OPENER})*+")
+_REST_OF_PARAGRAPH = re.compile(rf"(?:{_NO_OPENER}|{_IN_PARAGRAPH})*+")
 
 _CHINESE = r"[\u4e00-\u9fff]"
 _NOTATION = re.compile(r"[\\^_=<>≤≥≠≈]")
@@ -88,7 +89,7 @@ def _closer_opens_the_next(match: re.Match[str], opener: str) -> bool:
     text, body = match.string, match[1]
     if opener == "$":
         opens = _OPENS.match(text, match.end(1))
-        return bool(opens) and (_has_words(body) or text.startswith("\n$$", match.end(1) - 1))
+        return bool(opens) and (_has_words(body) or body.endswith("\n"))
     if opener != "$$":
         return False
     if _NEW_BLOCK.search(body):
@@ -114,6 +115,8 @@ def _is_plain_text(match: re.Match[str], opener: str) -> bool:
         return True
     if _NOTATION.search(body):
         return False
+    if before.isdigit() and body[-1:].isdigit():
+        return True
     if body[:1].isdigit() or before.isdigit():
         return _has_words(body) or bool(_OPENS.match(text, match.end(1)))
-    return not body[:1].isspace() and after.isascii() and after.isalnum() and body[-1:] in " /:"
+    return bool(re.match(r"[A-Za-z]{3}.*[ /:]$", body)) and after.isascii() and after.isalnum()

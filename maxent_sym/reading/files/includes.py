@@ -13,6 +13,14 @@ from maxent_sym.words import Words
 NOT_INCLUDED = Words("{name} was not read: {why}", "未读入 {name}：{why}")
 MISSING = Words("there is no such file in the document's folder", "文档所在的文件夹里没有这个文件")
 CIRCULAR = Words("it includes itself", "它引入了自身")
+_TOO_MANY = Words(
+    "including {path} passes the limit of {most:,} files, nested {depth} deep",
+    "引入 {path} 时超出了上限（{most:,} 个文件、{depth} 层嵌套）",
+)
+_TOO_LARGE = Words(
+    "{path}: its {size:,} bytes are over the limit of {limit:,}",
+    "{path}：文件有 {size:,} 字节，超过了 {limit:,} 字节的上限",
+)
 
 DIRECTIVE = r"\maxentsymdirective"  # stands for a comment to us, so that macros reach into it
 
@@ -58,12 +66,12 @@ class Includes:
 
     def _included(self, match: re.Match[str], command: Located) -> Located:
         name = (match["file"] or match["bare"] or "").strip()
-        package = match["command"] == "usepackage"
-        path = self._find([f"{name}.sty"] if package else [f"{name}.tex", name])
+        if match["command"] == "usepackage":  # only the author's own lie in the folder
+            paths = (self._find([f"{package.strip()}.sty"]) for package in name.split(","))
+            return Located.join(self._read(p) for p in paths if p and p.resolve() not in self._open)
+        path = self._find([f"{name}.tex", name])
         if path and path.resolve() not in self._open:
             return self._read(path)
-        if package:
-            return command[:0]
         why = NOT_INCLUDED.fill(name=f"`{name}`", why=CIRCULAR if path else MISSING)
         self._pieces.macros.faults[command.offsets[0]] = why
         return command
@@ -83,8 +91,7 @@ class Includes:
         self._count += 1
         if len(self._open) > limits.INCLUDE_DEPTH or self._count > limits.INCLUDES:
             raise InputError(
-                f"including {path} passes the limit of {limits.INCLUDES:,} files, "
-                f"{limits.INCLUDE_DEPTH} deep"
+                _TOO_MANY.fill(path=path, most=limits.INCLUDES, depth=limits.INCLUDE_DEPTH)
             )
         text = self._pieces.sources.add(saved_text(path, self._encoding), path=str(path))
         self._open.append(path.resolve())
@@ -100,5 +107,5 @@ def _body(subfile: Located) -> Located:
 
 def saved_text(path: Path, encoding: str | None) -> str:
     if path.is_file() and (size := path.stat().st_size) > limits.FILE_BYTES:
-        raise InputError(f"{path}: {size:,} bytes is over the limit of {limits.FILE_BYTES:,}")
+        raise InputError(_TOO_LARGE.fill(path=path, size=size, limit=limits.FILE_BYTES))
     return decoding.read_text(path, encoding=encoding)

@@ -22,13 +22,14 @@ _EVENT = re.compile(
 )
 _SILENT = (
     "label|[vh]space|includegraphics|color|textcolor|bibliography(?:style)?|(?:this)?pagestyle"
-    "|author|date|documentclass|usepackage|index|cite[a-z]*|(?:eq|c|C|auto|page)?ref"
+    "|author|date|documentclass|usepackage|index|cite[a-z]*"
 )
 _MARKUP = re.compile(
     rf"""(?P<paragraph>\\(?:item|par)\b
         |\\begin\s*\{{[^{{}}]*+\}}(?:\[[htbpH!]+\])?(?:\{{[^{{}}]*+\}})*+|\\end\s*\{{[^{{}}]*+\}})
     |\\(?:{_SILENT})\*?(?:\[[^\[\]]*+\])*+\{{[^{{}}]*+\}}
     |\\(?:setlength|setcounter|addtocounter|newtheorem)\*?(?:\{{[^{{}}]*+\}}|\[\w*+\])++
+    |(?P<equation>\\eqref\{{[^{{}}]*+\}})|(?P<number>\\(?:c|C|auto|page)?ref\{{[^{{}}]*+\}})
     |(?P<line>\\\\\*?(?:\[[^\[\]]*+\])?|\\newline\b)
     |\\(?P<sign>[%$&\#_{{}}])
     |(?P<space>[~&]|\\[ ,;:\n]|\\q?quad\b)
@@ -36,7 +37,16 @@ _MARKUP = re.compile(
     |\\(?P<logo>(?:La)?TeX)\b|\\[A-Za-z]+\*?|\\.|[{{}}]""",
     re.VERBOSE,
 )
-_PLAIN = {"paragraph": "\n\n", "line": "\n", "space": " ", "dots": "…", "quote": '"', "dash": "–"}
+_PLAIN = {
+    "paragraph": "\n\n",
+    "line": "\n",
+    "space": " ",
+    "dots": "…",
+    "quote": '"',
+    "dash": "–",
+    "equation": "(·)",
+    "number": "·",
+}
 
 
 def read_latex(

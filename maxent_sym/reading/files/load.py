@@ -13,6 +13,7 @@ from maxent_sym.reading.files.latex import read_latex
 from maxent_sym.reading.files.markdown import read_markdown
 from maxent_sym.reading.files.notebook import read_notebook
 from maxent_sym.reading.files.pieces import Pieces
+from maxent_sym.words import Words
 
 Kind = Literal["markdown", "latex", "text", "notebook"]
 
@@ -23,6 +24,11 @@ KINDS: Mapping[str, Kind] = {
     ".ipynb": "notebook",
 }
 
+_IN_FILE = Words("{path}: {error}", "{path}：{error}")
+_NOT_TEXT = Words(
+    "this is not text; give a Markdown, LaTeX, plain text or notebook file",
+    "这不是文本；请提供 Markdown、LaTeX、纯文本或笔记本文件",
+)
 _NOTEBOOK = re.compile(r'\ufeff?\s*\{\s*"(?:cells|metadata|nbformat)"')
 _LATEX = re.compile(
     r"^[ \t]*+(?:\\(?:documentclass|usepackage|begin\{(?:document|proof|itemize|enumerate)\}"
@@ -57,14 +63,14 @@ def read_file(path: str | PathLike[str], *, encoding: str | None = None) -> Docu
     try:
         return _read(text, kind, Pieces(), path, encoding)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(_IN_FILE.fill(path=path, error=error.args[0])) from None
 
 
 def _read(
     text: str, kind: Kind, pieces: Pieces, path: Path | None = None, encoding: str | None = None
 ) -> Document:
     if "\0" in text:
-        raise InputError("not text; give a Markdown, LaTeX, plain text or notebook file")
+        raise InputError(_NOT_TEXT)
     if kind == "notebook":
         read_notebook(text.removeprefix("\ufeff"), pieces)
     elif kind == "latex":

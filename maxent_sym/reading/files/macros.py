@@ -19,6 +19,11 @@ DELIMITED = Words(
     "the macro {name} has delimited parameters, which are not read",
     "宏 {name} 使用了带定界符的参数，无法展开",
 )
+_TOO_MANY = Words(
+    "the macros pass the limit of {uses:,} expansions or {size:,} characters; "
+    "look for one that uses itself",
+    "宏的展开超出了上限（{uses:,} 次、{size:,} 个字符），请检查是否有宏调用了自身",
+)
 
 _COMMAND = re.compile(r"\\(?:(?:begin|end)\{[\w*]+\}|[A-Za-z]+|.)", re.DOTALL)
 _TOKEN = re.compile(r"\\[A-Za-z]+(?:@[A-Za-z@]*)?|\\.|[^{}$]", re.DOTALL)
@@ -162,8 +167,7 @@ class Macros:
         self._characters += characters
         if self._expansions > limits.EXPANSIONS or self._characters > limits.EXPANDED_CHARACTERS:
             raise InputError(
-                f"its macros pass the limit of {limits.EXPANSIONS:,} expansions or "
-                f"{limits.EXPANDED_CHARACTERS:,} characters; look for one that uses itself"
+                _TOO_MANY.fill(uses=limits.EXPANSIONS, size=limits.EXPANDED_CHARACTERS)
             )
 
 

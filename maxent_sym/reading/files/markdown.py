@@ -49,11 +49,15 @@ _EMPHASIS = re.compile(
     r"\\([!-/:-@\[-`{-~])|\*+|~~|(?<![^\W_])_++|_++(?![^\W_])|!\[|[\u200b\ufeff]"
 )
 _IN_MATH = re.compile(
-    r"\\(?:text[a-z]*|mathrm|operatorname)\{[^{}]*+\}|\\(?P<escaped>[_*])|\\."
+    r"\\(?:text[a-z]*|mathrm|operatorname)\{[^{}]*+\}|\\(?P<escaped>[_*]|\\#)|\\."
     r"|(?P<entity>&(?:[A-Za-z]{2,8}|#\d{1,6}|#x[0-9A-Fa-f]{1,5});)"
     r"|(?P<noise><br ?/?>|(?<![\d ])%.*|(?<!\d) %.*|[\u200b\ufeff])"
 )
+# What is indented under one of these is its content, not code: MkDocs' notes, and HTML.
+_CONTAINER = re.compile(r'!!!|\?\?\?|=== "|<(div|center|details|p)\b(?![\s\S]*</\1)')
+_FENCE_OPTION = re.compile(r"\n:\w+:.*")
 _OPENER = re.compile(OPENER)
+_DOUBLED_BRACE = re.compile(r"\\\\[{}]")
 _DOUBLED = re.compile(r"\\\\(?=\S)(?:\\\\)?")
 
 
@@ -74,18 +78,18 @@ def _blocks(text: str, indented_code: bool) -> Iterator[tuple[int, _Block]]:
     parser = MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join", "reference"])
     lines = text.split("\n")
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
-    lists, admonition = 0, False
+    lists, contained = 0, False
     for token in (parser if indented_code else parser.disable("code")).parse(text):
         lists += token.nesting if token.type.startswith("list_item") else 0
         if not token.map:
             continue
         first, last = token.map
-        if token.type == "inline":  # MkDocs indents the body of a note under `!!! note`
-            admonition = token.content.startswith(("!!!", "???", '=== "'))
+        if token.type == "inline":
+            contained = bool(_CONTAINER.match(token.content))
         elif token.type == "fence" and token.info.strip() in ("math", "{math}"):
             inside = starts[first + 1] - 1, starts[first + 1 + token.content.count("\n")]
             yield starts[first], _Block(starts[last] - 1, math=inside)
-        elif token.type == "fence" or (_is_code(token, lists > 0) and not admonition):
+        elif token.type == "fence" or (_is_code(token, lists > 0) and not contained):
             yield starts[first], _Block(starts[last] - 1)
         elif (
             token.type == "heading_open" and last == first + 2 and not _OPENER.search(lines[first])
@@ -141,7 +145,7 @@ class _Reader:
     def read_block(self, block: _Block, start: int) -> int:
         self.flush()
         if block.math:
-            self.add_formula(self.source[slice(*block.math)], display=True)
+            self.add_formula(self.source[slice(*block.math)].without(_FENCE_OPTION), display=True)
         elif block.underlined:
             self.heading = block.underlined
             self.words.append(self.text[start : block.end].partition("\n")[0])
@@ -175,8 +179,7 @@ class _Reader:
         span = re.compile(rf"((?:[^`\n]|\n(?!\s*\n)|(?!{event[0]}(?!`))`++){{0,1000}}+){event[0]}")
         if not (code := span.match(self.text, event.end())):
             return event.end()
-        self.flush(continues=True)
-        self.pieces.prose(f" {code[1]}" if self.ends_paragraph else code[1])
+        self.words.append(re.sub(r"[*_~\\]", r"\\\g<0>", code[1]))  # no emphasis in code
         return code.end()
 
     def on_hidden(self, event: re.Match[str]) -> int:
@@ -205,6 +208,8 @@ class _Reader:
         body = math.body
         if event[0].startswith("\\\\"):
             body = body.replace(_DOUBLED, lambda match: match[0][: len(match[0]) // 2])
+        elif all(re.search(rf"(?<!\\)\\\\{brace}", body.text) for brace in "{}"):
+            body = body.replace(_DOUBLED_BRACE, lambda match: match[0][1:])
         self.flush(continues=True)
         self.add_formula(body, display=math.display, fault=math.fault)
         return math.end

@@ -11,6 +11,12 @@ from typing import Self, overload
 from maxent_sym.errors import InputError
 from maxent_sym.reading.document import Place
 from maxent_sym.reading.files import limits
+from maxent_sym.words import Words
+
+_TOO_LONG = Words(
+    "the text is longer than the limit of {limit:,} characters; split it into several documents",
+    "文本超过了 {limit:,} 个字符的上限，请拆分成几份文档",
+)
 
 
 @dataclass(frozen=True)
@@ -86,10 +92,7 @@ class SourceMap:
 
     def add(self, text: str, *, path: str | None = None, cell: int | None = None) -> Located:
         if self._size + len(text) > limits.CHARACTERS:
-            raise InputError(
-                f"the text is longer than the limit of {limits.CHARACTERS:,} characters; "
-                "split it into several documents"
-            )
+            raise InputError(_TOO_LONG.fill(limit=limits.CHARACTERS))
         text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
         start = self._size
         self.lines[path, cell] = text.split("\n")

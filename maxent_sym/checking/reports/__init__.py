@@ -1,0 +1,1 @@
+"""The verdicts on a document, and the four ways of showing them."""

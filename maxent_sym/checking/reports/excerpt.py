@@ -1,0 +1,63 @@
+"""The saved lines of a step, with carets under it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, takewhile
+
+from maxent_sym.checking.finding import Finding
+from maxent_sym.display.unicode import width
+from maxent_sym.reading.document import Document
+
+_MOST_LINES = 4
+_REST_OF_COMMAND = re.compile(r"\\[A-Za-z]+|.?")
+
+
+def excerpt(step: Finding, document: Document, room: int) -> Iterator[tuple[int, str, str]]:
+    """For each line to show: its number, what fits of it in `room` columns, and its carets."""
+    # A macro may reorder its arguments, so the span's ends need not be in order.
+    first, *_, last = sorted((*step.span, step.place), key=lambda at: (at.line, at.column))
+    start = max(first.line, min(step.line - 1, last.line - _MOST_LINES + 1))
+    for number in range(start, min(last.line, start + _MOST_LINES - 1) + 1):
+        if not (line := document.line_at(replace(step.place, line=number)).rstrip()):
+            continue
+        begin = first.column - 1 if number == first.line else len(line) - len(line.lstrip())
+        tail = _REST_OF_COMMAND.match(line, last.column - 1) if number == last.line else None
+        focus = step.column - 1 if number == step.line else begin
+        yield number, *_window(line, begin, tail.end() if tail else len(line), focus, room)
+
+
+def _window(line: str, begin: int, end: int, focus: int, room: int) -> tuple[str, str]:
+    """As much of the underlined part as fits, its relation sign included, and then its context."""
+    underlined = _columns(line[begin : min(end, begin + room + 1)])
+    if _columns(line[: room + 1]) <= room and len(line) <= room:
+        start = 0
+    elif underlined <= room - 2:
+        start = begin - _fitting(
+            line[max(begin - room, 0) : begin][::-1], (room - 2 - underlined) // 2
+        )
+    else:
+        start = focus - _fitting(line[max(focus - room, begin) : focus][::-1], room // 3)
+    stop = start + _fitting(line[start : start + room], room - 2 * (start > 0))
+    lead = "…" * (start > 0)
+    text = lead + "".join(map(_visible, line[start:stop])) + "…" * (stop < len(line))
+    indent = len(lead) + _columns(line[start : max(begin, start)])
+    return text, " " * indent + "^" * _columns(line[max(begin, start) : min(end, stop)])
+
+
+def _fitting(text: str, room: int) -> int:
+    """How many of its first characters fit."""
+    return sum(1 for _ in takewhile(room.__ge__, accumulate(map(_columns, text))))
+
+
+def _columns(text: str) -> int:
+    return width("".join(map(_visible, text)))
+
+
+def _visible(character: str) -> str:
+    """Nothing that a terminal would obey, or whose width it alone knows."""
+    if character == "\t":
+        return "    "
+    category = unicodedata.category(character)
+    return "" if category == "Cf" else "\ufffd" if category in ("Cc", "Zl", "Zp") else character

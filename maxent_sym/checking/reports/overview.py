@@ -1,0 +1,39 @@
+"""A row of counts for each of many files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from maxent_sym.checking.reports.wording import VERDICTS
+from maxent_sym.display.blocks import Table
+from maxent_sym.logic.step import Verdict
+from maxent_sym.words import Words, joined
+
+if TYPE_CHECKING:
+    from maxent_sym.checking.reports.report import Report
+
+_FILE = Words("file", "文件")
+_NOT_READ = Words("(not read)", "（未能读取）")
+
+
+def overview(reports: Sequence[Report]) -> Table:
+    counts = [Counter(step.verdict for step in report.steps) for report in reports]
+    always = (Verdict.FALSE, Verdict.PROVED, Verdict.UNCHECKED)
+    columns = [v for v in VERDICTS if v in always or any(count[v] for count in counts)]
+    names = _within_common_folder([PurePath(report.path) for report in reports])
+    rows = tuple(
+        (joined([name, _NOT_READ], " ", ""), *["-"] * len(columns))
+        if report.error
+        else (name, *(str(count[v]) for v in columns))
+        for name, report, count in zip(names, reports, counts, strict=True)
+    )
+    return Table((_FILE, *(VERDICTS[v] for v in columns)), rows, "l" + "r" * len(columns))
+
+
+def _within_common_folder(paths: list[PurePath]) -> list[str]:
+    shared = (f for f in paths[0].parents if all(path.is_relative_to(f) for path in paths))
+    folder = next(shared, None)
+    return [str(path.relative_to(folder) if folder else path) for path in paths]

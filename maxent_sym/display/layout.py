@@ -12,11 +12,11 @@ Measure = Callable[[str], float]
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[a-zA-Z]+|\\.|:=|.", re.S)
 _RELATIONS = {"=", ":=", r"\le", r"\leq", r"\ge", r"\geq", r"\approx"}
-_GAPS = {r"\quad", r"\qquad"}
-_SILENT = re.compile(
-    r"\\([bB]igg?[lr]?|math\w+|text\w*|operatorname|tilde|hat|bar|!)|[}&\s]"
-)
-_LIMITS = re.compile(r"(\\sum|\\prod)(?:[_^](?:\w|\{[^{}]{,6}\}))+")  # set above and below, not beside
+_STRONG = {*_RELATIONS, r"\quad", r"\qquad"}
+_SILENT = re.compile(r"\\([bB]igg?[lr]?|math\w+|text\w*|operatorname|tilde|hat|bar|!)|[}&\s]")
+_LIMITS = re.compile(
+    r"(\\sum|\\prod)(?:[_^](?:\w|\{[^{}]{,6}\}))+"
+)  # set above and below, not beside
 _EXTENTS = {
     **dict.fromkeys((*"()[],", r"\left", r"\right"), 0.8),
     **dict.fromkeys((r"\log", r"\exp", r"\min", r"\max", r"\sum", r"\prod", r"\cdots"), 3),
@@ -62,7 +62,7 @@ def _cells(row: str) -> tuple[str, str]:
     left, *rest = _split(row, "&")
     if rest:
         return left.strip(), "&".join(rest).strip()
-    at = next((start for start, token in _outermost(row) if token in _RELATIONS), 0)
+    at = next((start for start, token, _ in _breakable(row) if token in _RELATIONS), 0)
     return row[:at].strip(), row[at:].strip()
 
 
@@ -82,31 +82,36 @@ def _broken(left: str, right: str, room: float, measure: Measure) -> Iterator[st
 
 
 def _cut(text: str, room: float, measure: Measure) -> int:
-    """Where to end the line, or 0 if all fits: at a relation or a gap if it can, else a sign."""
-    good: list[int] = []
-    fair: list[int] = []
+    """Where to end the line, or 0 if all fits.
+
+    A relation or a gap is better than a sign, and a place outside brackets better than one inside,
+    unless it would leave the line nearly empty.
+    """
+    places: list[tuple[bool, int, bool, int]] = []
     previous = "="
-    for start, token in _outermost(text):
-        if token in {*_RELATIONS, *_GAPS, "+", "-"} and previous not in _RELATIONS | _GAPS:
-            if (good or fair) and measure(text[:start]) > room:
-                return (good or fair)[-1]
-            (fair if token in "+-" else good).append(start)
+    for start, token, depth in _breakable(text):
+        if token in {*_STRONG, "+", "-"} and previous not in {*_STRONG, "(", "["}:
+            used = measure(text[:start])
+            if places and used > room:
+                return max(places)[-1]
+            places.append((used > room / 3, -depth, token in _STRONG, start))
         previous = previous if token.isspace() else token
-    return (good or fair or [0])[-1] if measure(text) > room else 0
+    return max(places)[-1] if places and measure(text) > room else 0
 
 
-def _outermost(latex: str) -> Iterator[tuple[int, str]]:
-    """The tokens that lie in no group or bracket, with their offsets."""
-    depth = 0
+def _breakable(latex: str) -> Iterator[tuple[int, str, int]]:
+    """The tokens that lie in no TeX group, each with its offset and the brackets around it."""
+    groups = brackets = 0
     for match in _TOKEN.finditer(latex):
         token = match[0]
-        depth -= token in ("}", ")", "]", r"\right") or token.startswith(r"\end{")
-        if depth <= 0:
-            yield match.start(), token
-        depth += token in ("{", "(", "[", r"\left") or token.startswith(r"\begin{")
+        groups -= token in ("}", r"\right") or token.startswith(r"\end{")
+        brackets += (token in ("(", "[")) - (token in (")", "]"))
+        if groups <= 0:
+            yield match.start(), token, brackets
+        groups += token in ("{", r"\left") or token.startswith(r"\begin{")
 
 
 def _split(latex: str, separator: str) -> list[str]:
-    cuts = [start for start, token in _outermost(latex) if token == separator]
+    cuts = [start for start, token, _ in _breakable(latex) if token == separator]
     starts = [0, *(cut + len(separator) for cut in cuts)]
     return [latex[start:end] for start, end in zip(starts, [*cuts, len(latex)], strict=True)]

@@ -19,28 +19,28 @@ class Shown(ABC):
     def text(self, *, lang: Language = "en", width: int = 100, color: bool = False) -> str:
         from maxent_sym.display import terminal
 
-        return terminal.write(self.blocks(), _known(lang), width=width, color=color)
+        return terminal.write(self.blocks(), known_language(lang), width=width, color=color)
 
     def latex(self, *, lang: Language = "en", fragment: bool = False) -> str:
         """A complete document, or with `fragment` its body alone, for pasting."""
         from maxent_sym.display import latex
 
-        return latex.write(self.blocks(), _known(lang), fragment=fragment)
+        return latex.write(self.blocks(), known_language(lang), fragment=fragment)
 
     def markdown(self, *, lang: Language = "en") -> str:
         from maxent_sym.display import markdown
 
-        return markdown.write(self.blocks(), _known(lang))
+        return markdown.write(self.blocks(), known_language(lang))
 
     def html(self, *, lang: Language = "en", fragment: bool = False) -> str:
         """A page that needs no network, or with `fragment` its body alone."""
         from maxent_sym.display import html
 
-        return html.write(self.blocks(), _known(lang), fragment=fragment)
+        return html.write(self.blocks(), known_language(lang), fragment=fragment)
 
     def show(self, *, lang: Language = "en") -> "Page":
         """For a notebook: this result, displayed in that language."""
-        return Page(tuple(self.blocks()), _known(lang))
+        return Page(tuple(self.blocks()), known_language(lang))
 
     def __str__(self) -> str:
         return self.text()
@@ -69,7 +69,7 @@ class Page(Shown):
         return self.markdown(lang=self.lang)
 
 
-def _known(lang: Language) -> Language:
+def known_language(lang: Language) -> Language:
     if lang not in get_args(Language):
         raise InputError(f'lang is {lang!r}, but it must be "en" or "zh"')
     return lang

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from maxent_sym.checking.finding import Finding
 from maxent_sym.checking.reports.wording import summary
-from maxent_sym.display.shown import _known as known_language
+from maxent_sym.display.shown import known_language
 from maxent_sym.logic.step import Verdict
 from maxent_sym.reading.document import Document
 from maxent_sym.words import Language

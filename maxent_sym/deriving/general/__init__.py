@@ -1,0 +1,1 @@
+"""The derivation for all sizes, in its variants, with each step proved when it runs."""

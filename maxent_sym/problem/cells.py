@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import NoReturn
 
 import numpy as np
@@ -22,6 +23,9 @@ _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{others} ']\d{{3}})+(\{mark}\d*)?")
     for mark, others in (".,", ",.")
 }
+_WITH_UNIT = re.compile(
+    r"(?P<sign>[-−]?)(?P<before>[$€£¥￥]?) ?(?P<number>-?\d[\d.,]*)(?P<after> ?[€元℃]| [^\d\s]+|)"
+)
 _FEW_LABELS = 50
 
 _EMPTY = Words(
@@ -84,17 +88,22 @@ class Cells:
         return [numbers.get(number, label) for number, label in zip(found, labels, strict=True)]  # type: ignore[arg-type]
 
     def _numbers(self, texts: Sequence[str]) -> list[Label | None]:
-        """One decimal mark serves the whole column: the one that reads more of it."""
-        point = [_number(text, ".") for text in texts]
-        if None not in point and self.sheet.delimiter != ";" and not any("," in t for t in texts):
-            return point
-        comma = [_number(text, ",") for text in texts]
-        if point.count(None) != comma.count(None):
-            return min(point, comma, key=lambda numbers: numbers.count(None))
+        """The column's numbers, under the decimal mark that it or else its file shows."""
+        bare = _without_unit(texts)
+        marks = _marks_shown(bare)
+        if not marks and any("," in text or "." in text for text in bare):
+            marks = _marks_shown(t for c in self.sheet.columns.values() for t in c.levels)
+        if len(marks) == 1:
+            return list(map(partial(_number, mark=marks.pop()), bare))
+        point, comma = ([_number(text, mark) for text in bare] for mark in ".,")
         for text, first, second in zip(texts, point, comma, strict=True):
-            if first != second and None not in point:
+            # Where commas do not mark decimals, no one means 1250 by 1.250.
+            doubtful = "," in text or self.sheet.delimiter == ";"
+            if doubtful and first != second and None not in (first, second):
                 self._refuse(_TWO_READINGS, text, point=first, comma=second)
-        return point
+        return [
+            second if first is None else first for first, second in zip(point, comma, strict=True)
+        ]
 
     def _spelt_alike(self, column: Column, known: Sequence[str]) -> list[str]:
         """Each text in the problem's spelling of it or else in the commonest."""
@@ -125,6 +134,31 @@ class Cells:
         column = self.sheet.columns[self.name]
         with located(self.sheet.place(column.first_row(column.levels.index(text)))):
             raise InputError(message.fill(name=self.name, text=text, **fields))
+
+
+def _without_unit(texts: Sequence[str]) -> Sequence[str]:
+    """$12 and 12 kg are numbers, if the whole column is in that unit."""
+    found = [_WITH_UNIT.fullmatch(text) for text in texts[:1]]
+    if not any(match and (match["before"] or match["after"]) for match in found):
+        return texts
+    matches = list(filter(None, map(_WITH_UNIT.fullmatch, texts)))
+    alike = len(matches) == len(texts) and len({m.group("before", "after") for m in matches}) == 1
+    return [m["sign"] + m["number"] for m in matches] if alike else texts
+
+
+def _marks_shown(texts: Iterable[str]) -> set[str]:
+    """The decimal marks without which some text would not be a number."""
+    joined = "\n".join(texts)
+    return {
+        mark
+        for mark, other in (".,", ",.")
+        if mark in joined
+        and any(
+            _number(text, mark) is not None and _number(text, other) is None
+            for text in joined.split("\n")
+            if mark in text
+        )
+    }
 
 
 def _number(text: str, mark: str) -> Label | None:

@@ -44,20 +44,26 @@ class Sheet:
 
 
 def folded(text: str) -> str:
-    """What is left of a label once its letter case, width and spacing are set aside."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """What is left of a label once its letter case, width, spacing and full stop are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".。")
+
+
+def plain_text(text: str) -> str:
+    """Without the differences that cannot be seen, which editors and web pages leave behind."""
+    return re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
 
 
 def read_sheet(text: str, wanted: Sequence[str]) -> Sheet:
     """The header is the first row that names every `wanted` column, under any delimiter."""
-    text = text.rstrip("\x1a")
+    text = text.rstrip("\x1a").replace("\0", "")
     delimiter, start = _find_header(text, wanted)
     records = itertools.dropwhile(lambda record: record[0] < start, _records(text, delimiter))
     header = [_tidy(cell) for cell in next(records)[1]]
     lines, rows = [], []
     for line, cells in records:
-        lines.append(line)
-        rows.append(cells)
+        if len(cells) > 1 or len(header) == 1 or not cells[0].startswith(("#", "```")):
+            lines.append(line)
+            rows.append(cells)
     sheet = Sheet({}, lines, delimiter)
     parts = itertools.zip_longest(*rows, fillvalue="")
     for number, (name, cells_) in enumerate(itertools.zip_longest(header, parts), 1):
@@ -112,14 +118,7 @@ def _find_header(text: str, wanted: Sequence[str]) -> tuple[str, int]:
 
 
 def _tidy(cell: str) -> str:
-    cell = cell.strip()
-    return (
-        cell
-        if cell.isascii()
-        else re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", cell))
-        .replace("\xa0", " ")
-        .strip()
-    )
+    return cell.strip() if cell.isascii() else plain_text(cell).strip()
 
 
 def _numbers_rows(column: Column) -> bool:

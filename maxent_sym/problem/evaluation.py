@@ -4,9 +4,12 @@ import ast
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from maxent_sym.problem.arithmetic import Undefined, calculate, compare
+from maxent_sym.problem.arrays import Floats
 from maxent_sym.problem.grid import Grid, combine, constant
-from maxent_sym.problem.numbers import exact
+from maxent_sym.problem.numbers import exact, is_finite
 from maxent_sym.problem.rows import Column
 from maxent_sym.problem.syntax import operands
 from maxent_sym.words import Words
@@ -42,6 +45,22 @@ def evaluate(node: ast.expr, grid: Grid, *, exactly: bool) -> Column:
         case _:
             raise TypeError(f"not an admitted expression: {ast.dump(node)}")
     return combine(partial(calculate, operation, exactly=exactly), map(value, operands(node)))
+
+
+def rounded(node: ast.expr, grid: Grid) -> Floats:
+    """The same in floating point, with NaN where there is no number.
+
+    A product cannot cancel, so `income * (y == 1)` needs no fraction for each distinct income.
+    """
+    match node:
+        case ast.BinOp(op=ast.Mult()):
+            return rounded(node.left, grid) * rounded(node.right, grid)
+        case ast.Name(id=name):
+            column = grid.columns[grid.column_of(name)]
+        case _:
+            column = evaluate(node, grid, exactly=False)
+    numbers = [v if type(v) is float or is_finite(v) else np.nan for v in column.levels]
+    return np.array(numbers, dtype=float)[column.codes]
 
 
 def _choose(test: Any, yes: Any, no: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 
 from maxent_sym.decoding import read_text
 from maxent_sym.errors import InputError
+from maxent_sym.problem.delimited import plain_text
 from maxent_sym.problem.features import Feature, StatedFeatures, feature_named, located
 from maxent_sym.problem.formulas import formula
 from maxent_sym.problem.hints import hint
@@ -107,9 +108,7 @@ def read_problem(
 def _parsed(text: str) -> dict[str, Any]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(_TOO_LONG.fill(limit=MAX_CHARACTERS))
-    # Editors and web pages leave these behind, and TOML allows neither.
-    text = re.sub(r"\r\n?", "\n", text)
-    text = re.sub(r"(?m)^[ \t\xa0\u3000]+", "", text)
+    text = re.sub(r"\r\n?", "\n", plain_text(text))
     try:
         return tomllib.loads(text, parse_float=_decimal)
     except (ValueError, RecursionError) as error:

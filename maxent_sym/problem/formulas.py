@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from maxent_sym.errors import InputError
 from maxent_sym.problem.arithmetic import Undefined
 from maxent_sym.problem.arrays import Floats
-from maxent_sym.problem.evaluation import evaluate
+from maxent_sym.problem.evaluation import evaluate, rounded
 from maxent_sym.problem.grid import Grid, combine
 from maxent_sym.problem.hints import closest, hint
 from maxent_sym.problem.numbers import exact, is_finite, is_sympy, plain, read_number
@@ -80,6 +80,11 @@ class Expression(Formula):
 
     def values(self, grid: Grid, *, exactly: bool) -> Column:
         return evaluate(self.tree, grid, exactly=exactly)
+
+    def floats(self, grid: Grid) -> Floats:
+        with np.errstate(all="ignore"):
+            product = rounded(self.tree, grid)
+        return product if np.isfinite(product).all() else super().floats(grid)
 
     def check_names(self, grid: Grid) -> None:
         for variable in variables(self.tree):

@@ -54,7 +54,9 @@ def observe_table(
         sheet = _renamed(read_sheet(text, wanted), [*used, *wanted])
         mentioned = {pair for tree in trees for pair in mentions(tree)}
         columns = {}
-        for name in sheet.columns:
+        for name, column in sheet.columns.items():
+            if column.levels == [""] and name not in wanted and identifier(name) not in used:
+                continue
             known = listed.get(name) or [label for v, label in mentioned if v == identifier(name)]
             columns[name] = Cells(sheet, name, known, match_case).read()
         data = _split(Table(columns, len(sheet.lines)), listed, count, sheet.place)

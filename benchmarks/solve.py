@@ -1,0 +1,177 @@
+"""The solver beside the fastest library, on one thread: python -m benchmarks.solve
+
+A peer gets its best solver at the loosest tolerance that reaches 1e-8 of the objective, relatively.
+Ours runs at its defaults, to full precision, with validation and the certificate. Times are the
+least CPU time of interleaved runs; memory is the peak that tracemalloc sees during a fit.
+"""
+
+import argparse
+import time
+import tracemalloc
+import warnings
+from functools import partial
+from itertools import combinations, product
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+from scipy import sparse
+from scipy.special import logsumexp, softmax
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+import maxent_sym as ms
+from benchmarks import workloads
+
+TOLERANCES = [10 ** (-k / 2) for k in range(4, 25)]
+
+
+def timed(job):
+    start = time.process_time()
+    result = job()
+    return time.process_time() - start, result
+
+
+def interleaved(*jobs):
+    rounds = [[timed(job)[0] for job in jobs]]
+    while len(rounds) < 30 and np.sum(rounds) < 1.5:
+        rounds.append([timed(job)[0] for job in jobs])
+    return np.min(rounds, axis=0)
+
+
+def peak(job):
+    tracemalloc.start()
+    job()
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return most
+
+
+def fastest(solvers, error):
+    """The quickest (name, job) that is accurate enough. A solver is dropped once it falls behind."""
+    best = np.inf, "none", None
+    for name, run in solvers.items():
+        remaining = TOLERANCES
+        while remaining:
+            seconds, result = timed(job := partial(run, remaining[0]))
+            if (missed := error(result)) <= 1e-8:
+                best = min(best, (seconds, name, job), key=lambda entry: entry[0])
+            if missed <= 1e-8 or seconds > best[0]:
+                break
+            # The error falls as the tolerance squared, so far-off tolerances need no trial.
+            remaining = remaining[max(1, int(np.log10(missed / 1e-8)) - 2) :]
+    return best[1:]
+
+
+def classification(X, y, C):
+    def loss(model):
+        own = model.predict_log_proba(X)[np.arange(len(y)), y]
+        return -own.sum() + (model.coef_**2).sum() / (2 * C)
+
+    def ours():
+        return ms.MaxEntClassifier(C=C).fit(X, y)
+
+    def theirs(solver, tol):
+        return LogisticRegression(C=C, solver=solver, tol=tol, max_iter=2000).fit(X, y)
+
+    model = ours()
+    least, small = loss(model), model.coef_.size <= 1000 and not sparse.issparse(X)
+    names = ["newton-cholesky"] * small + ["newton-cg", "lbfgs"]
+    solvers = {name: partial(theirs, name) for name in names}
+    return ours, *fastest(solvers, lambda model: abs(loss(model) / least - 1))
+
+
+def ising(spins=14):
+    from scipy_maxentropy.maxentropy import Model
+
+    states = np.array(list(product([-1.0, 1.0], repeat=spins)))
+    pairs = [states[:, i] * states[:, j] for i, j in combinations(range(spins), 2)]
+    features = np.column_stack([states, *pairs])
+    couplings = np.random.default_rng(0).normal(0, 0.2, features.shape[1])
+    targets = softmax(features @ couplings) @ features
+    by_feature = np.ascontiguousarray(features.T)
+
+    def ours():
+        return ms.solve(ms.Problem.from_matrix(features, equals=targets))
+
+    def theirs(algorithm, tol):
+        model = Model()
+        model.F, model.samplespace = by_feature, range(len(features))
+        model.avegtol = model.maxgtol = model.tol = tol
+        model.reset(len(targets))
+        model.fit(targets, algorithm=algorithm)
+        return model.params
+
+    def error(weights):
+        return abs((weights @ targets - logsumexp(features @ weights)) / best - 1)
+
+    best = ours().certificate.dual
+    solvers = {f"scipy-maxentropy {a}": partial(theirs, a) for a in ("LBFGSB", "BFGS", "CG")}
+    return ours, *fastest(solvers, error)
+
+
+def scaling(corpora):
+    """IIS by the iteration. Ours includes stating the problem and settling its optimum."""
+    from nltk.classify import MaxentClassifier
+
+    pairs = workloads.attachments(corpora)
+
+    def ours():
+        return ms.solve(ms.Problem.from_samples(pairs, sigma=1), method="iis", max_iterations=100)
+
+    def theirs(iterations):
+        return MaxentClassifier.train(pairs, "iis", trace=0, max_iter=iterations)
+
+    mine, solution = timed(ours)
+    mine /= len(solution.trace) - 1
+    peer = (timed(partial(theirs, 4))[0] - timed(partial(theirs, 2))[0]) / 2
+    row("IIS on PP-attachment, an iteration", mine, peer, "NLTK", 20)
+
+
+def compare(name, target, ours, solver, theirs):
+    if theirs is None:
+        print(f"| {name} | {timed(ours)[0] * 1000:.1f} ms | never reached 1e-8 | | | | |")
+        return None
+    mine, peer = interleaved(ours, theirs)
+    return row(name, mine, peer, solver, target, peak(ours) / peak(theirs))
+
+
+def row(name, mine, peer, solver, target, memory=None):
+    lead = f"{peer / mine:.1f}x | {target}x | {verdict(peer / mine >= target)}"
+    used = "" if memory is None else f"{memory:.2f}x, {verdict(memory <= 2)}"
+    print(f"| {name} | {mine * 1000:.1f} ms | {peer * 1000:.1f} ms, {solver} | {lead} | {used} |")
+    return peer / mine
+
+
+def verdict(met):
+    return "met" if met else "missed"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--corpora", type=Path, help="holds pp-attachment.txt and english-ewt-tags.tsv"
+    )
+    parser.add_argument("--set", choices=["tuned", "untuned"], help="default: both")
+    options = parser.parse_args()
+    print("| workload | ours | fastest peer | lead | target | | peak memory (at most 2x) |")
+    print("|---|---|---|---|---|---|---|")
+    if options.set != "untuned":
+        for name, data, target in workloads.tuned(options.corpora):
+            compare(name, target, *classification(*data()))
+        compare("14-spin Ising model", 2, *ising())
+        if options.corpora:
+            scaling(options.corpora)
+    if options.set != "tuned":
+        leads = [
+            compare(f"untuned: {name}", target, *classification(*data()))
+            for name, data, target in workloads.untuned()
+        ]
+        mean = geometric_mean(filter(None, leads))
+        print(f"| untuned: geometric mean | | | {mean:.1f}x | 3x | {verdict(mean >= 3)} | |")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # the peers' complaints while their tolerances are searched
+    with threadpool_limits(1):
+        main()

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 from maxent_sym.words import Language, Words, say
 
@@ -142,3 +143,20 @@ def tag(formula: Formula, lang: Language) -> str:
     """What stands in the margin: the verdict's mark (none for `given`), then the number."""
     mark = say(_MARKS.get(formula.verdict, ""), lang)
     return f"{mark} ({formula.number})".strip() if formula.number else mark
+
+
+def respelt(block: Block, old: str, new: str) -> Block:
+    """The block with one LaTeX name in place of another. Its plain text is left as it is."""
+
+    def visit(part: Any) -> Any:
+        match part:
+            case Math(latex) | Formula(latex):
+                return replace(part, latex=latex.replace(old, new))
+            case Prose(template, fields):
+                en, zh = (say(template, lang).replace(old, new) for lang in ("en", "zh"))
+                return Prose(Words(en, zh), visit(fields))
+            case Heading() | Paragraph() | Table() | Items():
+                return type(part)(*map(visit, vars(part).values()))
+        return tuple(map(visit, part)) if isinstance(part, tuple) else part
+
+    return cast(Block, visit(block))

@@ -89,7 +89,8 @@ def improved(s: Script, n: Notation) -> None:
     reason = s.words(
         "So the roots of {iis}, found one at a time by Newton's method, maximise the bound, and "
         "make a step that cannot lower the dual.",
-        "因此，用牛顿法逐个求出式 {iis} 的零点，就得到下界的最大值点；以它为增量，对偶函数不会减小。",
+        "因此，用牛顿法逐个求出式 {iis} 的零点，就得到下界的最大值点；"
+        "以它为增量，对偶函数不会减小。",
     )
     s.argue("iis_ascent", reason)
 

@@ -1,0 +1,5 @@
+"""Pictures of a solution. They need matplotlib: `pip install "maxent-sym[plot]"`."""
+
+from maxent_sym.plots.api import convergence, distribution, dual, overview, save, simplex
+
+__all__ = ["convergence", "distribution", "dual", "overview", "save", "simplex"]

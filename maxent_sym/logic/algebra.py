@@ -45,7 +45,7 @@ from maxent_sym.logic.forms import (
     merged,
     scaled,
 )
-from maxent_sym.logic.signs import NEGATIVE, NONZERO, POSITIVE, Known, SignTable, Sources
+from maxent_sym.logic.signs import NEGATIVE, NONZERO, POSITIVE, Known, SignTable, Sources, together
 from maxent_sym.logic.terms import Sort
 
 MOST_BITS = 20_000
@@ -77,10 +77,10 @@ class Algebra:
                 return constant(number)
             case "position", [Place(label=int(position))]:
                 return constant(position)
-            case "delta", [p, q] if p == q or (
-                isinstance(p.label, int) and isinstance(q.label, int)
-            ):
-                return constant(int(p == q))
+            case "delta", [Place(label=int(one)), Place(label=int(other))]:
+                return constant(int(one == other))
+            case "delta", [p, q] if p == q:
+                return constant(1)
         return self._rewritten(Leaf(head, points))
 
     def _rewritten(self, atom: Atom) -> Polynomial:
@@ -153,16 +153,24 @@ class Algebra:
 
     def _undo_logarithm(self, exponential: Exponential, powers: Powers) -> Polynomial | None:
         """u > 0  ⊢  exp(k log |u|) = u^k;  u < 0  ⊢  (-u)^k;  u ≠ 0, k even  ⊢  u^k"""
-        match list(exponential.argument.powers.items()):
-            case [(Logarithm(argument=base), 1)] if whole := floor(powers[exponential]):
-                signs = self.signs.of_atom(base)
-                if signs == NONZERO:
-                    whole -= whole % 2
-                if whole and signs <= NONZERO:
-                    value = scaled(self._atom_at(base, {}), -1 if signs == NEGATIVE else 1)
-                    rest = self.monomial(merged(powers, {exponential: -whole}))
-                    return self.times(rest, self.power(value, whole))
-        return None
+        base, whole = _under_modulus(exponential), floor(powers[exponential])
+        if base is None or not whole or not (signs := self.signs.of_atom(base)) <= NONZERO:
+            return None
+        if signs == NONZERO and not (whole := whole - whole % 2):
+            return self._undo_together(powers)
+        value = scaled(self._atom_at(base, {}), -1 if signs == NEGATIVE else 1)
+        rest = self.monomial(merged(powers, {exponential: -whole}))
+        return self.times(rest, self.power(value, whole))
+
+    def _undo_together(self, powers: Powers) -> Polynomial | None:
+        """uv > 0  ⊢  |u| |v| = uv"""
+        bases = {atom: _under_modulus(atom) for atom, k in powers.items() if k == 1}
+        either = {a: u for a, u in bases.items() if u and self.signs.of_atom(u) == NONZERO}
+        signs = self.signs.of_atom(together(either.values()))
+        if signs not in (POSITIVE, NEGATIVE):
+            return None
+        rest = self.monomial(merged(powers, dict.fromkeys(either, -1)))
+        return scaled(self.times(rest, *(self._atom_at(u, {}) for u in either.values())), *signs)
 
     def _identify(self, delta: Leaf, powers: Powers) -> Polynomial | None:
         """δ_pq^k a_q = δ_pq a_p"""
@@ -280,6 +288,14 @@ class Algebra:
                 close = self.sum if isinstance(atom, Total) else self.product
                 return close(variables, self._powers_at(body, to))
         raise TypeError(atom)
+
+
+def _under_modulus(atom: Atom) -> Atom | None:
+    """u, if the atom is exp(log |u|)."""
+    match list(atom.argument.powers.items()) if isinstance(atom, Exponential) else []:
+        case [(Logarithm(argument=base), 1)]:
+            return base
+    return None
 
 
 def _degree_order(monomial: Monomial) -> tuple[Rational, list[tuple[str, str, Rational]]]:

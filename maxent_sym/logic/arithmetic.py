@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -26,7 +26,7 @@ class Dual:
 
     level: int
     value: Value
-    slopes: Mapping[Hashable, Value]
+    slopes: Mapping[Any, Value]
 
     def chained(self, value: Value, slope: Value) -> Dual:
         return Dual(self.level, value, {key: s * slope for key, s in self.slopes.items()})

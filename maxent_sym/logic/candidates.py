@@ -1,19 +1,11 @@
 """Guesses at the lemmas that a goal needs. Nothing here is trusted: a bad guess proves nothing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain, combinations, islice
-from typing import TypeVar
 
 from maxent_sym.logic.algebra import Algebra
 from maxent_sym.logic.binding import (
     Powers,
-    Renaming,
-    bound,
-    components,
-    flattened,
-    matches,
     opened,
     renamed_powers,
     split,
@@ -21,11 +13,11 @@ from maxent_sym.logic.binding import (
 from maxent_sym.logic.factoring import Factored, factored
 from maxent_sym.logic.forms import (
     Atom,
+    Bracket,
     Exponential,
     Leaf,
     Logarithm,
     Monomial,
-    Place,
     Polynomial,
     Rational,
     Total,
@@ -33,84 +25,22 @@ from maxent_sym.logic.forms import (
     added,
     atoms_in,
     combination,
+    constant,
     free_in,
     merged,
     scaled,
 )
-from maxent_sym.logic.lemmas import Lemma, Multiple, Square, Tangent
+from maxent_sym.logic.lemmas import Lemma, Square, Tangent
 from maxent_sym.logic.signs import NONNEGATIVE, POSITIVE
-from maxent_sym.logic.theory import Premise
-
-Item = TypeVar("Item")
-MOST_SUBSETS = 32
-
-
-@dataclass(frozen=True)
-class Summand:
-    """A monomial with all its sums pulled to the front."""
-
-    over: list[Variable]
-    powers: Powers
-
-    @staticmethod
-    def of(powers: Powers, taken: Sequence[Place] = ()) -> "Summand":
-        return Summand(*flattened([], powers, powers, taken))
-
-
-def subsets(items: Sequence[Item], smallest: int = 1) -> Iterator[tuple[Item, ...]]:
-    sizes = range(smallest, len(items) + 1)
-    return islice(chain.from_iterable(combinations(items, k) for k in sizes), MOST_SUBSETS)
-
-
-def embeddings(small: Powers, big: Powers, to: Renaming | None = None) -> Iterator[Renaming]:
-    """The renamings under which each power in `small` is part of one in `big`."""
-    if not small:
-        yield to or {}
-        return
-    (pattern, k), *rest = small.items()
-    for atom, n in big.items():
-        if n * k > 0 and abs(n) >= abs(k):
-            for extended in matches(pattern, atom, to):
-                yield from embeddings(dict(rest), merged(big, {atom: -k}), extended)
-
-
-def divisions(summand: Summand, divisor: Monomial) -> Iterator[tuple[Summand, Renaming]]:
-    """What is left of the summand when an instance of the divisor, sums and all, is taken out."""
-    pattern = Summand.of(divisor.powers)
-    for to in embeddings(pattern.powers, summand.powers):
-        rest = merged(summand.powers, renamed_powers(pattern.powers, to), -1)
-        gone = {to.get(variable) for variable in pattern.over}
-        at = {variable: place for variable, place in to.items() if variable not in pattern.over}
-        intact = len(gone) == len(pattern.over) and gone <= set(summand.over)
-        if intact and gone.isdisjoint(free_in([*rest, *at.values()])):
-            yield Summand([v for v in summand.over if v not in gone], rest), at
-
-
-def multiples(goal: Polynomial, premises: Sequence[Premise]) -> Iterator[Lemma]:
-    for monomial in goal:
-        summand = Summand.of(monomial.powers)
-        for premise in premises:
-            for term in premise.value:
-                if term.heads <= monomial.heads and (term or not free_in(premise.value)):
-                    for rest, at in islice(divisions(summand, term), 4):
-                        for everywhere in _completed(at, premise, [*rest.over, *free_in(goal)]):
-                            yield Multiple(rest.over, Factored(1, rest.powers), premise, everywhere)
-
-
-def _completed(at: Renaming, premise: Premise, places: list[Variable]) -> Iterator[Renaming]:
-    missing = sorted(v for v in free_in(premise.value) if not v.rigid and v not in at)
-    if not missing:
-        yield at
-        return
-    for place in sorted(places):
-        if place.sort == missing[0].sort:
-            yield from _completed({**at, missing[0]: place}, premise, places)
+from maxent_sym.logic.summands import Summand, alignments, gathered, subsets
 
 
 class Guesser:
     def __init__(self, goal: Polynomial, algebra: Algebra) -> None:
         self.goal, self.algebra = goal, algebra
         self.summands = [(Summand.of(m.powers), c) for m, c in sorted(goal.items())]
+        self.atoms = list(atoms_in(goal))
+        self._bodies: dict[tuple[Variable, ...], Polynomial] = {}
 
     def lemmas(self) -> Iterator[Lemma]:
         for summand, c in self.summands:
@@ -126,6 +56,7 @@ class Guesser:
                 yield from self._squares(summand, c)
             else:
                 yield from self._tangents_at(summand, -c)
+        yield from self._regrouped()
 
     def _cofactor(self, weight: Summand) -> Polynomial:
         """The h for which Σ weight · h is as much of the goal as it can be."""
@@ -133,7 +64,7 @@ class Guesser:
         parts = []
         for monomial, c in self.goal.items():
             other = Summand.of(monomial.powers, weight.over)
-            for back in _alignments(weight.over, other.over):
+            for back in alignments(weight.over, other.over):
                 powers = renamed_powers(other.powers, back)
                 rest = merged(powers, weight.powers, -1)
                 within = all(powers.get(a, 0) / Fraction(k) >= 1 for a, k in bound_part.items())
@@ -143,27 +74,48 @@ class Guesser:
                     break
         return combination(parts)
 
+    def _under(self, over: Sequence[Variable]) -> Polynomial:
+        """What stands under a sum over those variables."""
+        if tuple(over) not in self._bodies:
+            self._bodies[tuple(over)] = self._cofactor(Summand(list(over), {}))
+        return self._bodies[tuple(over)]
+
     def _gibbs(self, start: Summand, logarithm: Logarithm) -> Iterator[Lemma]:
         """Read Σ w h as -Σ w log t, for the weight w that stands before one logarithm."""
-        cofactor = self._cofactor(start)
-        slope = {
-            Monomial(merged(m.powers, {logarithm: -1})): c
-            for m, c in self._cofactor(Summand(start.over, {})).items()
-            if m.powers.get(logarithm) == 1
-        }
-        weights = [
-            (Factored(abs(cofactor.get(Monomial({logarithm: 1}), 1)), start.powers), cofactor)
-        ]
-        if len(slope) > 1:
-            whole = factored(slope)
-            whole *= Factored(1 if self.algebra.signs.of_factored(whole) <= NONNEGATIVE else -1)
-            body = self._cofactor(Summand(start.over, {}))
-            inverse = self.algebra.expanded(Factored(abs(whole.coefficient)) / whole)
-            weights.append((whole, self.algebra.times(body, inverse)))
-        for weight, h in weights:
-            exponent = scaled(h, -1 / abs(Fraction(weight.coefficient)))
-            for ratio in self._ratios(exponent):
-                yield from self._normalised(start.over, weight, ratio)
+        h = self._cofactor(start)
+        size = abs(Fraction(h.get(Monomial({logarithm: 1}), 1)))
+        for ratio in self._ratios(scaled(h, -1 / size)):
+            yield from self._normalised(start.over, Factored(1, start.powers), ratio)
+        if any(isinstance(atom, Bracket) for atom in self.atoms):
+            yield from self._gibbs_by_slope(start.over, logarithm)
+
+    def _gibbs_by_slope(self, over: list[Variable], logarithm: Logarithm) -> Iterator[Lemma]:
+        """The same for a weight such as 1 - p, which the normal form has multiplied out."""
+        slopes: dict[Atom, dict[Monomial, Rational]] = {}
+        for m, c in self._under(over).items():
+            for atom in [a for a, k in m.powers.items() if isinstance(a, Logarithm) and k == 1]:
+                slopes.setdefault(atom, {})[Monomial(merged(m.powers, {atom: -1}))] = c
+        if logarithm in slopes:
+            whole, ratio = factored(slopes[logarithm]), Factored()
+            sign = (
+                1
+                if self.algebra.signs.of_factored(Factored(1, whole.powers)) <= NONNEGATIVE
+                else -1
+            )
+            weight = Factored(sign * abs(whole.coefficient), whole.powers)
+            for atom, slope in slopes.items():
+                if not (share := factored(slope) / weight).powers:
+                    ratio *= self._exp_of(atom, -share.coefficient)
+            yield from self._normalised(over, weight, ratio)
+            for other in slopes:
+                if other != logarithm:
+                    yield Tangent(over, weight, ratio * self._exp_of(other, -1))
+
+    def _regrouped(self) -> Iterator[Lemma]:
+        """What stands under a sum may have an evident sign once it is factored."""
+        for over in dict.fromkeys(s for summand, _ in self.summands for s in subsets(summand.over)):
+            if len(body := self._under(over)) > 1:
+                yield Square(over, factored(body), constant(1))
 
     def _ratios(self, exponent: Polynomial) -> Iterator[Factored]:
         """exp of the logarithms alone, and exp of all of it."""
@@ -222,8 +174,8 @@ class Guesser:
         for total in atoms_in([*self.goal, *patterns]):
             if isinstance(total, Total) and len(total.variables) == len(inner):
                 loose = sorted(variable for variable in total.free if not variable.rigid)
-                there = next(_alignments(loose, list(dict.fromkeys(outer))), None)
-                here = next(_alignments(list(total.variables), inner), None)
+                there = next(alignments(loose, list(dict.fromkeys(outer))), None)
+                here = next(alignments(list(total.variables), inner), None)
                 if there is not None and here is not None:
                     to = {old: new for new, old in {**there, **here}.items()}
                     body = renamed_powers(total.body.powers, to)
@@ -235,7 +187,7 @@ class Guesser:
         algebra, powers = self.algebra, summand.powers
         positive = [a for a in powers if a.heads and algebra.signs.of_atom(a) == POSITIVE]
         positive.sort(key=lambda atom: not isinstance(atom, Exponential))
-        if not any(isinstance(a, Exponential | Logarithm) for a in atoms_in(self.goal)):
+        if not any(isinstance(a, Exponential | Logarithm) for a in self.atoms):
             return
         for chosen in subsets(positive[:4]):
             t = Factored(1, {atom: powers[atom] for atom in chosen})
@@ -256,15 +208,24 @@ class Guesser:
     def _tangents_at(self, summand: Summand, size: Rational) -> Iterator[Lemma]:
         """Read -w + w t as the start of a tangent."""
         if any(isinstance(atom, Exponential) for atom in summand.powers):
+            weight, slopes = Factored(1, summand.powers), dict[Monomial, dict[Monomial, Rational]]()
             for monomial, c in self._cofactor(summand).items():
+                t = Monomial(
+                    {a: k for a, k in monomial.powers.items() if isinstance(a, Exponential)}
+                )
+                slopes.setdefault(t, {})[Monomial(merged(monomial.powers, t.powers, -1))] = c
                 if monomial and c > 0:
-                    ratio = Factored(Fraction(c) / size, monomial.powers)
-                    yield Tangent(summand.over, Factored(1, summand.powers), ratio)
+                    yield Tangent(
+                        summand.over, weight, Factored(Fraction(c) / size, monomial.powers)
+                    )
+            for t, slope in slopes.items():
+                if t:
+                    yield Tangent(summand.over, weight * factored(slope), Factored(1, t.powers))
 
     def _squares(self, summand: Summand, c: Rational) -> Iterator[Lemma]:
         """Read w u² as the start of a variance, or of a square to be completed."""
         for over in subsets(summand.over, 0):
-            powers = _gathered(summand, over)
+            powers = gathered(summand, over)
             doubled = [a for a, k in powers.items() if k >= 2]
             for chosen in subsets(doubled[:3]):
                 root = {atom: powers[atom] // 2 for atom in chosen}
@@ -279,23 +240,3 @@ class Guesser:
                     if all(m.powers.get(a) == k for a, k in root.items())
                 }
                 yield Square(over, weight, added(u, scaled(linear, 1 / Fraction(2 * c))))
-
-
-def _alignments(wanted: Sequence[Variable], offered: Sequence[Variable]) -> Iterator[Renaming]:
-    """The ways to rename some of the offered variables into all the wanted ones."""
-    if not wanted:
-        yield {}
-        return
-    for variable in offered:
-        if variable.sort == wanted[0].sort:
-            for rest in _alignments(wanted[1:], [v for v in offered if v != variable]):
-                yield {variable: wanted[0], **rest}
-
-
-def _gathered(summand: Summand, kept: Sequence[Variable]) -> Powers:
-    """The summand with every other variable summed out, so that equal sums show as a power."""
-    others = [variable for variable in summand.over if variable not in kept]
-    inner, powers = split(summand.powers, others)
-    for group in components(others, inner):
-        powers = merged(powers, {bound(Total, group, split(inner, group)[0]): 1})
-    return powers

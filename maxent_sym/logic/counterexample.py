@@ -28,7 +28,7 @@ class Counterexample:
     def describe(self) -> Words:
         """One line from which both sides can be worked out again."""
         settings = [
-            f"{name} ≈ {str(value)[1:]}" if str(value)[0] == "≈" else f"{name} = {value}"
+            rf"${name} \approx {str(value)[1:]}$" if "≈" in str(value) else f"${name} = {value}$"
             for name, value in (*self.sizes, *self.values, *self.indices)
         ]
         wording = AT if settings else EVERYWHERE

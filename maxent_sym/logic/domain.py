@@ -23,14 +23,17 @@ Guards = frozenset[Term]  # the factors that multiply a term: where one is 0, lo
 
 
 @lru_cache(maxsize=512)
-def conditions(term: Term) -> tuple[Relation, ...]:
-    """Inner conditions come first. Each holds for all values of the indices that the term binds."""
-    return tuple(dict.fromkeys(_Walk(term.free).visit(term, frozenset())))
+def conditions(term: Term, *, interior: bool = False) -> tuple[Relation, ...]:
+    """Inner conditions come first. Each holds for all values of the indices that the term binds.
+
+    The interior leaves out the points that only 0 log 0 = 0 defines.
+    """
+    return tuple(dict.fromkeys(_Walk(term.free, interior).visit(term)))
 
 
 class _Walk:
-    def __init__(self, free: frozenset[Index]) -> None:
-        self.free = free
+    def __init__(self, free: frozenset[Index], interior: bool) -> None:
+        self.free, self.interior = free, interior
         self.seen: set[tuple[Term, Guards]] = set()
 
     def visit(self, term: Term, guards: Guards = frozenset()) -> Iterator[Relation]:
@@ -63,7 +66,7 @@ class _Walk:
         """p log(p/q) needs q ≠ 0 and pq ≥ 0, as 0 log 0 = 0."""
         for base, _ in argument.powers:
             yield from self.visit(base)
-            if base not in guards:
+            if self.interior or base not in guards:
                 yield Relation(base, "≠", ZERO)
         yield Relation(times(base for base, k in argument.powers if k % 2), "≥", ZERO)
 

@@ -12,6 +12,7 @@ from maxent_sym.logic import arithmetic
 from maxent_sym.logic.arithmetic import BITS, NOUGHT, UNITY, Dual, Value, exact, is_zero
 from maxent_sym.logic.budget import Budget, UndefinedError
 from maxent_sym.logic.terms import (
+    ALLOWED,
     Add,
     Choice,
     Delta,
@@ -28,6 +29,7 @@ from maxent_sym.logic.terms import (
     Position,
     Pow,
     Product,
+    Relation,
     Size,
     Sort,
     Sum,
@@ -73,12 +75,14 @@ class Evaluator:
     budget: Budget
     level: int = 0
     _done: dict[tuple[object, ...], Value] = field(default_factory=dict)
+    _varied: dict[tuple[Symbol, ...], "Evaluator"] = field(default_factory=dict)
 
     def size(self, sort: Sort) -> int:
         return sort.size or self.sizes[sort]
 
     def assignments(self, indices: Sequence[Index]) -> Iterator[At]:
         for positions in product(*(range(1, self.size(index.sort) + 1) for index in indices)):
+            self.budget.spend()
             yield dict(zip(indices, positions, strict=True))
 
     def position(self, point: Point, at: At) -> int:
@@ -94,18 +98,32 @@ class Evaluator:
             raise UndefinedError
         return value
 
-    def varying(self, symbol: Symbol) -> "Evaluator":
-        """An evaluator whose values carry their gradient in that symbol's entries."""
+    def holds(self, relation: Relation, fixed: At | None = None) -> bool:
+        """At every value of the indices that are not fixed. A tight ball around 0 counts as 0."""
+        term, fixed = relation.difference, fixed or {}
+        for at in self.assignments([index for index in term.free if index not in fixed]):
+            try:
+                gap = self.value(term, {**fixed, **at})
+            except UndefinedError:
+                return False
+            signed = 0 if arithmetic.is_negligible(gap) else arithmetic.sign(gap)
+            if signed not in ALLOWED[relation.sign]:
+                return False
+        return True
 
-        def entry(other: Symbol, positions: Positions) -> Value:
-            value = self.entry(other, positions)
-            return Dual(self.level + 1, value, {positions: UNITY}) if other == symbol else value
+    def varying(self, *symbols: Symbol) -> "Evaluator":
+        """An evaluator whose values carry their gradient in those symbols' entries."""
 
-        if (symbol,) not in self._done:
+        def entry(symbol: Symbol, positions: Positions) -> Value:
+            value = self.entry(symbol, positions)
+            if symbol not in symbols:
+                return value
+            return Dual(self.level + 1, value, {(symbol, positions): UNITY})
+
+        if symbols not in self._varied:
             inner = Evaluator(self.sizes, entry, self.choice, self.budget, self.level + 1)
-            self._done[symbol,] = inner
-        varied: Evaluator = self._done[symbol,]
-        return varied
+            self._varied[symbols] = inner
+        return self._varied[symbols]
 
     def _value(self, term: Term, at: At) -> Value:
         kind = type(term)
@@ -160,7 +178,8 @@ class Evaluator:
         value = self.varying(term.by.symbol).value(term.body, at)
         if not isinstance(value, Dual) or value.level <= self.level:
             return NOUGHT
-        return value.slopes.get(tuple([self.position(p, at) for p in term.by.points]), NOUGHT)
+        positions = tuple([self.position(point, at) for point in term.by.points])
+        return value.slopes.get((term.by.symbol, positions), NOUGHT)
 
 
 _COSTLY = {Sum, Product, Named, Add, Exp, Log}

@@ -1,16 +1,19 @@
 """Solving an equation for one of its atoms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 
 from maxent_sym.logic.algebra import Algebra
 from maxent_sym.logic.factoring import Factored, factored
 from maxent_sym.logic.forms import (
+    UNIT,
     Atom,
     Bracket,
     Leaf,
     Logarithm,
     Monomial,
     Polynomial,
+    alone,
     atoms_in,
     constant,
     free_in,
@@ -18,7 +21,7 @@ from maxent_sym.logic.forms import (
     minus,
     scaled,
 )
-from maxent_sym.logic.signs import NONZERO
+from maxent_sym.logic.signs import NONNEGATIVE, NONZERO, Signs
 
 Nonzero = Callable[[Polynomial], bool]
 
@@ -38,8 +41,8 @@ def isolated(
     if any(not v.rigid for v in free_in(equation) - unknown.free) or _recurs(unknown, equation):
         return None
     by_power = _by_power(equation, unknown)
-    if set(by_power) - {Monomial({})} == {Monomial({unknown: 1})}:
-        slope, rest = by_power[Monomial({unknown: 1})], by_power.get(Monomial({}), {})
+    if set(by_power) - {UNIT} == {Monomial({unknown: 1})}:
+        slope, rest = by_power[Monomial({unknown: 1})], by_power.get(UNIT, {})
         return algebra.times(scaled(rest, -1), algebra.power(slope, -1)) if nonzero(slope) else None
     if not depth or not isinstance(unknown, Leaf):
         return None
@@ -48,6 +51,22 @@ def isolated(
     if not unwrapped:
         return None
     return isolated(essence(unwrapped, algebra), unknown, algebra, nonzero, depth - 1)
+
+
+def bounds_from(
+    equation: Polynomial, solved: Atom | None, algebra: Algebra
+) -> Iterator[tuple[Polynomial, Signs]]:
+    """Signs that solving would lose: u² = b ⊢ b ≥ 0, and u² = u ⊢ 0 ≤ u ≤ 1."""
+    if solved is not None:
+        holding = {m: c for m, c in equation.items() if solved in m.inside}
+        yield minus(holding, equation), algebra.signs.of(holding)
+    elif len(atoms := list(atoms_in(equation))) == 1:
+        unknown = Monomial({atoms[0]: 1})
+        factors = [alone(atom) for atom in factored(equation).powers]
+        if all(set(factor) <= {unknown, UNIT} for factor in factors):
+            roots = [-Fraction(factor.get(UNIT, 0)) / factor[unknown] for factor in factors]
+            yield minus({unknown: 1}, constant(min(roots))), NONNEGATIVE
+            yield minus(constant(max(roots)), {unknown: 1}), NONNEGATIVE
 
 
 def _recurs(unknown: Atom, equation: Polynomial) -> bool:

@@ -1,8 +1,9 @@
 """Proving a claim from facts, with as few of them as will do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from enum import Enum, auto
 
 from maxent_sym.logic.algebra import Algebra
 from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
@@ -11,17 +12,23 @@ from maxent_sym.logic.factoring import factored
 from maxent_sym.logic.forms import Logarithm, Polynomial, constant, minus, scaled
 from maxent_sym.logic.isolation import essence
 from maxent_sym.logic.lemmas import certified_signs
-from maxent_sym.logic.normal import in_order, normal_form, rigid
-from maxent_sym.logic.relevance import connected, vocabulary
+from maxent_sym.logic.normal import normal_form, rigid
+from maxent_sym.logic.relevance import connected, is_plain, vocabulary
 from maxent_sym.logic.renaming import reindex
 from maxent_sym.logic.search import find_certificate
 from maxent_sym.logic.signs import NEGATIVE, NONZERO, POSITIVE, ZERO, Signs, Sources, of_product
-from maxent_sym.logic.terms import ALLOWED, Fact, Relation
+from maxent_sym.logic.terms import ALLOWED, Fact, Index, Relation
 from maxent_sym.logic.theory import Premise, Solving, Theory, theory_at, theory_of
 from maxent_sym.logic.unrolling import cases, members, unrolled_facts
 
 STEPS = 40_000
 SEARCH_STEPS = 12_000
+
+
+class Effort(Enum):
+    REWRITE = auto()
+    SEARCH = auto()
+    SEARCH_THE_INTERIOR = auto()  # assumes, and says so, that no logarithm is taken at 0
 
 
 def grounds(claim: Relation, facts: tuple[Fact, ...]) -> Sources | None:
@@ -47,24 +54,33 @@ def _case_by_case(claim: Relation, facts: Sequence[Fact]) -> Sources | None:
 
 
 def _by_stages(claim: Relation, facts: tuple[Fact, ...]) -> Sources | None:
-    """Signs alone, then normalisations and the like, then everything."""
-    algebraic = tuple(f for f in facts if vocabulary(f.relation.difference).is_algebraic)
-    bounds = tuple(fact for fact in algebraic if fact.relation.sign != "=")
-    stages = list(dict.fromkeys([bounds, algebraic, facts]))
     exhausted = False
-    for searching in (False, True):
-        # A search for an inequality is long when it fails, and seldom does without the equations.
-        for stage in stages[searching and len(stages) > 1 and stages[1] == algebraic :]:
-            try:
-                found = _within(claim, theory_of(stage), searching=searching)
-            except ExhaustedError:
-                exhausted = True
-                continue
-            if found is not None:
-                return found if searching else _pruned(claim, stage, found)
+    for stage, effort in _stages(claim, facts):
+        try:
+            found = _within(claim, theory_of(stage), effort)
+        except ExhaustedError:
+            exhausted = True
+            continue
+        if found is not None:
+            return _pruned(claim, stage, found) if effort is Effort.REWRITE else found
     if exhausted:
         raise ExhaustedError
     return _at_its_own_indices(claim, facts)
+
+
+def _stages(claim: Relation, facts: tuple[Fact, ...]) -> Iterator[tuple[tuple[Fact, ...], Effort]]:
+    """Signs alone, then normalisations and the like, then everything."""
+    algebraic = tuple(f for f in facts if vocabulary(f.relation.difference).is_algebraic)
+    plain = tuple(filter(is_plain, algebraic))
+    bounds = tuple(fact for fact in plain if fact.relation.sign != "=")
+    for stage in dict.fromkeys([bounds, plain, algebraic, facts]):
+        yield stage, Effort.REWRITE
+    # A search is long when it fails, and seldom succeeds without the normalisations.
+    for stage in dict.fromkeys([plain, algebraic, facts]):
+        yield stage, Effort.SEARCH
+    term = claim.difference
+    if claim.sign in ("≤", "≥") and conditions(term, interior=True) != conditions(term):
+        yield facts, Effort.SEARCH_THE_INTERIOR
 
 
 def _pruned(claim: Relation, facts: tuple[Fact, ...], used: Sources) -> Sources:
@@ -83,36 +99,28 @@ def _at_its_own_indices(claim: Relation, facts: Sequence[Fact]) -> Sources | Non
     domain, fixed = conditions(claim.difference), rigid(claim.difference)
     if not domain or all(fact.relation.sign != "=" for fact in facts):
         return None
-    origins = {fact: fact for fact in facts}
+    own = {index.sort: index for index in fixed}
+    origins = {_moved(fact, {i: replace(i) for i in fixed}): fact for fact in facts}
     for fact in facts:
-        if fact.relation.sign == "=":
-            loose = in_order(fact.relation.difference)
-            to = {i: own for i in loose for own in fixed if own.sort == i.sort}
-            left, right = reindex(fact.relation.left, to), reindex(fact.relation.right, to)
-            origins[replace(fact, relation=Relation(left, "=", right))] = fact
-    # A fact that shares an index with the claim is read at that index, so the general one is kept
-    # only where it is about other index objects.
-    apart = {_apart(fact, claim): origin for fact, origin in origins.items() if fact is origin}
-    here = {fact: origin for fact, origin in origins.items() if fact.relation.sign == "="}
-    every = apart | {f: o for f, o in here.items() if not f.relation.difference.free - set(fixed)}
-    found = _within(claim, theory_at(list(every), domain, fixed, Solving.SOUNDLY))
-    return found and frozenset(every[s] if isinstance(s, Fact) else s for s in found)
+        free = fact.relation.difference.free
+        if fact.relation.sign == "=" and free and all(index.sort in own for index in free):
+            origins[_moved(fact, {index: own[index.sort] for index in free})] = fact
+    found = _within(claim, theory_at(list(origins), domain, fixed, Solving.SOUNDLY))
+    return found and frozenset(origins[s] if isinstance(s, Fact) else s for s in found)
 
 
-def _apart(fact: Fact, claim: Relation) -> Fact:
-    """The fact over indices of its own."""
-    to = {index: replace(index) for index in claim.difference.free}
+def _moved(fact: Fact, to: Mapping[Index, Index]) -> Fact:
     left, right = reindex(fact.relation.left, to), reindex(fact.relation.right, to)
     return replace(fact, relation=Relation(left, fact.relation.sign, right))
 
 
-def _within(claim: Relation, theory: Theory, *, searching: bool = False) -> Sources | None:
-    wanted = ALLOWED[claim.sign]
+def _within(claim: Relation, theory: Theory, effort: Effort = Effort.REWRITE) -> Sources | None:
+    wanted, searching = ALLOWED[claim.sign], effort is not Effort.REWRITE
     premises = [p for p in theory.premises if wanted != ZERO or p.signs == ZERO]
     if searching and wanted == ZERO and not premises:
         return None
     algebra, fixed = theory.algebra(Budget(STEPS)), rigid(claim.difference)
-    for condition in conditions(claim.difference):
+    for condition in conditions(claim.difference, interior=effort is Effort.SEARCH_THE_INTERIOR):
         value, signs = normal_form(condition.difference, algebra, fixed), ALLOWED[condition.sign]
         if not algebra.signs.of(value) <= signs:
             algebra.signs.learn(value, signs, frozenset({condition}))

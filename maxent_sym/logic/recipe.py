@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
+from maxent_sym.logic.arithmetic import exact
 from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
+from maxent_sym.logic.evaluation import Evaluator
 from maxent_sym.logic.forms import Leaf, Polynomial, free_in
 from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.logic.signs import ZERO
@@ -18,6 +21,7 @@ from maxent_sym.logic.terms import (
     Mul,
     Named,
     Point,
+    Product,
     Relation,
     Sum,
     Symbol,
@@ -38,10 +42,16 @@ class Formula:
 
 @dataclass(frozen=True)
 class Block:
-    """Terms that are linear in a symbol, and are made zero together by moving it."""
+    """Terms that are made zero together, by moving the entries of some symbols."""
 
-    symbol: Symbol
+    symbols: tuple[Symbol, ...]
     residuals: tuple[Term, ...]
+
+    @property
+    def is_linear(self) -> bool:
+        return len(self.symbols) == 1 and all(
+            _degree(r, *self.symbols) == 1 for r in self.residuals
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +85,17 @@ def _ranged(relation: Relation) -> Symbol | None:
         return None
     [entry] = entries
     plain = set(entry.points) == term.free and len(entry.points) == len(term.free)
-    return entry.symbol if plain and not any(isinstance(p, Sum) for p in subterms(term)) else None
+    if not plain or any(isinstance(part, Sum | Product) for part in subterms(term)):
+        return None
+    # An equation is a range if it picks out plain labels, as y·y = y does. Others are solved.
+    return entry.symbol if relation.sign != "=" or admits(relation, Fraction(1)) else None
+
+
+def admits(relation: Relation, number: Fraction) -> bool:
+    """Whether a relation on single entries holds when they are that number."""
+    sizes = {index.sort: 1 for index in relation.difference.free}
+    evaluator = Evaluator(sizes, lambda *_: exact(number), lambda *_: 1, Budget(STEPS))
+    return evaluator.holds(relation, dict.fromkeys(relation.difference.free, 1))
 
 
 def _solved(facts: tuple[Fact, ...]) -> tuple[dict[Symbol, list[Formula]], list[Term]]:
@@ -107,20 +127,12 @@ def _written(value: Polynomial, theory: Theory, leaf: Leaf | None = None) -> For
 
 def _blocks(residuals: list[Term], discrete: set[Symbol], turn: int) -> Iterator[Block]:
     """Last block first: its symbol occurs in no residual of the blocks that are met before it."""
-    while True:
-        symbols = {symbol for residual in residuals for symbol in residual.symbols} - discrete
-        blocks = [
-            Block(symbol, tuple(r for r in residuals if symbol in r.symbols))
-            for symbol in sorted(symbols, key=lambda s: (-len(s.sorts), s.template))
-        ]
-        linear = [b for b in blocks if all(_degree(r, b.symbol) == 1 for r in b.residuals)]
-        if not linear:
-            stubborn = [r for r in residuals if any(_degree(r, s) > 1 for s in r.symbols)]
-            if not stubborn:
-                return
-            residuals = [residual for residual in residuals if residual is not stubborn[-1]]
-            continue
-        yield (block := linear[turn % len(linear)])
+    while residuals := [r for r in residuals if r.symbols - discrete]:
+        found = {symbol for residual in residuals for symbol in residual.symbols} - discrete
+        symbols = tuple(sorted(found, key=lambda s: (-len(s.sorts), s.template)))
+        blocks = [Block((s,), tuple(r for r in residuals if s in r.symbols)) for s in symbols]
+        blocks = [block for block in blocks if block.is_linear] or [Block(symbols, (*residuals,))]
+        yield (block := blocks[turn % len(blocks)])
         residuals = [residual for residual in residuals if residual not in block.residuals]
 
 

@@ -15,8 +15,9 @@ from maxent_sym.logic.latex import filled
 from maxent_sym.logic.normal import in_order
 from maxent_sym.logic.recipe import recipe_for
 from maxent_sym.logic.relevance import vocabulary
-from maxent_sym.logic.sampling import POOLS, Cell, Sample, Sizes, holds, sample
+from maxent_sym.logic.sampling import POOLS, Cell, Sample, Sizes, sample
 from maxent_sym.logic.terms import ALLOWED, Choice, Fact, Relation, Sort, Symbol
+from maxent_sym.logic.ties import is_exactly_zero
 
 STEPS = 150_000
 SIZES_TRIED = 5
@@ -59,7 +60,7 @@ class Refuter:
 
         def fits(size: int) -> bool:
             evaluator = Evaluator({sort: size}, lambda *_: NOUGHT, lambda *_: 1, Budget(STEPS))
-            return all(holds(limit, evaluator) for limit in limits)
+            return all(evaluator.holds(limit) for limit in limits)
 
         sizes = filter(fits, islice(count(first), LARGEST_SIZE))
         return list(islice(sizes, SIZES_TRIED)) or [first]
@@ -89,8 +90,9 @@ class Refuter:
 
     def _samples(self, schedule: Schedule) -> Iterator[Sample]:
         for sizes, trial in schedule:
-            self.budget.spend(20 * len(self.facts))
-            if drawn := sample(self.recipe, sizes, trial):
+            drawn, steps = sample(self.recipe, sizes, trial)
+            self.budget.spend(steps)
+            if drawn:
                 yield drawn
 
     def failure(self, schedule: Schedule) -> tuple[Sample, At] | None:
@@ -109,10 +111,13 @@ class Refuter:
         for at in evaluator.assignments(self.indices):
             with suppress(UndefinedError):
                 gap = evaluator.value(self.claim.difference, at)
-                if (found := sign(gap)) is not None and found not in allowed:
+                tied = (found := sign(gap)) is None and is_negligible(gap)
+                if tied and 0 not in allowed:
+                    self.too_close = True
+                    found = 0 if is_exactly_zero(self.claim.difference, evaluator, at) else None
+                if found is not None and found not in allowed:
                     return at
-                held |= found is not None or is_negligible(gap)
-                self.too_close |= found is None and 0 not in allowed and is_negligible(gap)
+                held |= found is not None or tied
         if held:
             self.instances += 1
             self.largest = max(self.largest, *drawn.sizes.values(), 1)
@@ -126,7 +131,7 @@ class Refuter:
                 for at in evaluator.assignments(self.indices):
                     with suppress(UndefinedError):
                         evaluator.value(self.claim.difference, at)
-                        if all(holds(condition, evaluator, at) for condition in conditions):
+                        if all(evaluator.holds(condition, at) for condition in conditions):
                             return True
         return False
 

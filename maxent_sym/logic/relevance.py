@@ -46,6 +46,12 @@ def vocabulary(term: Term) -> Vocabulary:
     )
 
 
+def is_plain(fact: Fact) -> bool:
+    """A sign, a normalisation or a marginal."""
+    term = fact.relation.difference
+    return vocabulary(term).is_algebraic and len(term.symbols) <= 2
+
+
 def connected(claim: Relation | Term, facts: Sequence[Fact]) -> tuple[Fact, ...]:
     """The facts that share an unknown with the claim, or with another such fact, in their order."""
     words = {fact: vocabulary(fact.relation.difference) for fact in facts}

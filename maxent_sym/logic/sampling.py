@@ -1,6 +1,6 @@
 """Small instances that satisfy some facts, drawn the same way in every run."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -8,18 +8,18 @@ from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
-from maxent_sym.logic.arithmetic import NOUGHT, UNITY, Dual, Value, exact, is_negligible, sign
+from maxent_sym.logic.arithmetic import Dual, Value, exact
 from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
 from maxent_sym.logic.evaluation import At, Evaluator, Positions
 from maxent_sym.logic.normal import in_order
-from maxent_sym.logic.recipe import Block, Formula, Recipe
+from maxent_sym.logic.recipe import Block, Formula, Recipe, admits
+from maxent_sym.logic.roots import Row, enclosed_root, projected
 from maxent_sym.logic.substitution import subterms
-from maxent_sym.logic.terms import ALLOWED, Choice, Index, Relation, Sort, Symbol
+from maxent_sym.logic.terms import Choice, Index, Relation, Sort, Symbol
 
 Cell = tuple[Symbol, Positions]
 Sizes = tuple[tuple[Sort, int], ...]
-Row = Mapping[Hashable, Value]
-STEPS = 60_000
+STEPS = 30_000
 
 # Each trial draws from one pool: plain numbers first, then signs and zeros, then extremes.
 POOLS = tuple(
@@ -38,27 +38,12 @@ POOLS = tuple(
 )
 
 
-def holds(relation: Relation, evaluator: Evaluator, fixed: At | None = None) -> bool:
-    """At every value of the indices that are not fixed. A tight ball around 0 counts as 0."""
-    term, fixed = relation.difference, fixed or {}
-    for at in evaluator.assignments([index for index in term.free if index not in fixed]):
-        try:
-            gap = evaluator.value(term, {**fixed, **at})
-        except UndefinedError:
-            return False
-        if (0 if is_negligible(gap) else sign(gap)) not in ALLOWED[relation.sign]:
-            return False
-    return True
-
-
 @lru_cache(maxsize=1024)
 def _admissible(ranges: tuple[Relation, ...], pool: int) -> list[Value]:
     """The pool's numbers that meet the ranges, or failing that, numbers near their ends."""
 
     def meets(number: Fraction) -> bool:
-        sizes = {index.sort: 1 for relation in ranges for index in relation.difference.free}
-        evaluator = Evaluator(sizes, lambda *_: exact(number), lambda *_: 1, Budget(STEPS))
-        return all(holds(relation, evaluator) for relation in ranges)
+        return all(admits(relation, number) for relation in ranges)
 
     found = list(filter(meets, POOLS[pool]))
     if len(found) < min(2, len(POOLS[pool])):
@@ -118,30 +103,36 @@ class Sample:
         return self.adjusted.get(cell, self.drawn[cell])
 
     def settle(self, budget: Budget) -> bool:
-        """Meet the linear constraints, then verify every fact as it was stated."""
+        """Meet the constraints, then verify every fact as it was stated."""
         plans = self.recipe.plans
         with suppress(UndefinedError):
             for block in () if self.is_blind else plans[self.trial % len(plans)]:
-                self._project(block, budget)
+                self._meet(block, budget)
             evaluator = self.evaluator(budget)
-            return all(holds(fact.relation, evaluator) for fact in self.recipe.facts)
+            return all(evaluator.holds(fact.relation) for fact in self.recipe.facts)
         return False
 
-    def _project(self, block: Block, budget: Budget) -> None:
-        """The least move onto the constraints. Relative to size, so normalising is rescaling."""
-        symbol = block.symbol
-        evaluator = self.evaluator(budget).varying(symbol)
-        rows = [
-            value
+    def _rows(self, block: Block, budget: Budget) -> list[Dual]:
+        evaluator = self.evaluator(budget).varying(*block.symbols)
+        values = (
+            evaluator.value(residual, at)
             for residual in block.residuals
             for at in evaluator.assignments(in_order(residual))
-            if isinstance(value := evaluator.value(residual, at), Dual)
-        ]
-        start = {key: self.entry(symbol, key) for row in rows for key in row.slopes}
-        positive = all(value >= 0 for value in start.values())
-        metric = start if positive else dict.fromkeys(start, UNITY)
-        for key, step in _least_move(rows, metric, budget).items():
-            self.adjusted[symbol, key] = start[key] + step
+        )
+        return [value for value in values if isinstance(value, Dual)]
+
+    def _meet(self, block: Block, budget: Budget) -> None:
+        def rows_at(point: Row) -> list[Dual]:
+            self.adjusted.update(point)
+            self.computed.clear()
+            return self._rows(block, budget)
+
+        rows = self._rows(block, budget)
+        start = {cell: self.entry(*cell) for row in rows for cell in row.slopes}
+        if block.is_linear:
+            self.adjusted.update(projected(start, rows, budget))
+        else:
+            self.adjusted.update(enclosed_root(start, rows_at, budget))
         self.computed.clear()
 
 
@@ -155,33 +146,10 @@ def _fitted(formula: Formula, positions: Positions, evaluator: Evaluator) -> At 
     return None
 
 
-def _least_move(rows: Sequence[Dual], metric: Row, budget: Budget) -> Row:
-    """Gram-Schmidt on the rows. One that depends on earlier ones is left for the final check."""
-
-    def dot(left: Row, right: Row) -> Value:
-        budget.spend(len(left))
-        return sum((a * metric[k] * right[k] for k, a in left.items() if k in right), NOUGHT)
-
-    def shifted(row: Row, by: Row, scale: Value) -> Row:
-        return {**row, **{k: row.get(k, NOUGHT) + scale * a for k, a in by.items()}}
-
-    basis: list[tuple[Row, Value]] = []
-    move: Row = {}
-    for row in rows:
-        direction = row.slopes
-        for earlier, norm in basis:
-            if not is_negligible(overlap := dot(direction, earlier)):
-                direction = shifted(direction, earlier, -overlap / norm)
-        if (norm := dot(direction, direction)) > 0:
-            basis.append((direction, norm))
-            move = shifted(move, direction, -(row.value + dot(row.slopes, move)) / norm)
-    return {key: metric[key] * step for key, step in move.items()}
-
-
 @lru_cache(maxsize=512)
-def sample(recipe: Recipe, sizes: Sizes, trial: int) -> Sample | None:
-    """An instance of all the facts, if this trial yields one."""
-    drawn = Sample(recipe, dict(sizes), trial)
+def sample(recipe: Recipe, sizes: Sizes, trial: int) -> tuple[Sample | None, int]:
+    """An instance of all the facts, if this trial yields one, and the steps that it took."""
+    drawn, budget, settled = Sample(recipe, dict(sizes), trial), Budget(STEPS), False
     with suppress(ExhaustedError):
-        return drawn if drawn.settle(Budget(STEPS)) else None
-    return None
+        settled = drawn.settle(budget)
+    return drawn if settled else None, STEPS - budget.left

@@ -1,57 +1,98 @@
-"""The search for a certificate: subtract lemmas until what is left has an evident sign."""
+"""The search for a certificate: lemmas that, taken from the goal, leave an evident sign.
+
+Lemmas are guessed from the goal, then from what is left of it after the most promising one, and
+so on. After each round a linear programme looks for a combination of all those guessed so far.
+"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from heapq import heappop, heappush
-from itertools import chain, count
+from itertools import chain
 
 from maxent_sym.logic.algebra import Algebra
 from maxent_sym.logic.budget import UndefinedError
-from maxent_sym.logic.candidates import Guesser, multiples
-from maxent_sym.logic.forms import Leaf, Polynomial, Rational, Total, atoms_in, combination
-from maxent_sym.logic.lemmas import Certificate, Lemma, at_least_one, exceeds_its_terms
+from maxent_sym.logic.candidates import Guesser
+from maxent_sym.logic.forms import (
+    Leaf,
+    Monomial,
+    Polynomial,
+    Rational,
+    Total,
+    atoms_in,
+    combination,
+    scaled,
+)
+from maxent_sym.logic.lemmas import (
+    Certificate,
+    Lemma,
+    at_least_one,
+    certified_signs,
+    exceeds_its_terms,
+)
 from maxent_sym.logic.signs import NONNEGATIVE, ZERO, Signs, of_number, of_product, of_sum
+from maxent_sym.logic.simplex import mixture
+from maxent_sym.logic.summands import multiples
 from maxent_sym.logic.terms import Sort
 from maxent_sym.logic.theory import Premise
 
-MOST_GOALS = 24
+MOST_ROUNDS = 16
+
+
+@dataclass(frozen=True)
+class _Move:
+    """A lemma times a number that makes it non-negative."""
+
+    scale: Rational
+    lemma: Lemma
+    value: Polynomial
+    signs: Signs
 
 
 def find_certificate(
     goal: Polynomial, wanted: Signs, premises: Sequence[Premise], algebra: Algebra
 ) -> Certificate | None:
-    """Best first, for a goal that is to be zero, non-negative or positive."""
-    order, seen = count(), {frozenset(goal.items())}
+    """For a goal that is to be zero, non-negative or positive."""
+    allowed = ZERO if wanted == ZERO else NONNEGATIVE
+    pool: dict[frozenset[tuple[Monomial, Rational]], _Move] = {}
+    seen = {frozenset(goal.items())}
     queue: list[tuple[int, int, Polynomial, Signs, Certificate]] = [(0, 0, goal, ZERO, ())]
-    for _ in range(MOST_GOALS):
+    for _ in range(MOST_ROUNDS):
         if not queue:
             break
-        *_, goal, so_far, certificate = heappop(queue)
-        for scale, lemma, rest, signs in _moves(goal, wanted, premises, algebra):
-            if (key := frozenset(rest.items())) in seen:
-                continue
-            seen.add(key)
-            longer, signs = (*certificate, (scale, lemma)), of_sum(so_far, signs)
-            if of_sum(signs, algebra.signs.of(rest)) <= wanted:
-                return longer
-            distance = _distance(rest, wanted, algebra) + 2 * len(longer)
-            heappush(queue, (distance, next(order), rest, signs, longer))
+        *_, left, so_far, steps = heappop(queue)
+        for move in _moves(left, allowed, premises, algebra):
+            pool.setdefault(_direction(move.value), move)
+            rest = combination([(left, 1), (move.value, -1)])
+            if (key := frozenset(rest.items())) not in seen:
+                seen.add(key)
+                longer, signs = (*steps, (move.scale, move.lemma)), of_sum(so_far, move.signs)
+                if of_sum(signs, algebra.signs.of(rest)) <= wanted:
+                    return longer
+                distance = _distance(rest, allowed, algebra) + 2 * len(longer)
+                heappush(queue, (distance, len(seen), rest, signs, longer))
+        found = _combined(goal, list(pool.values()), allowed, algebra)
+        if found and (shown := certified_signs(goal, found, algebra)) and shown <= wanted:
+            return found
     return None
 
 
-def _distance(goal: Polynomial, wanted: Signs, algebra: Algebra) -> int:
+def _direction(value: Polynomial) -> frozenset[tuple[Monomial, Rational]]:
+    return frozenset(scaled(value, 1 / abs(Fraction(value[min(value)]))).items())
+
+
+def _distance(goal: Polynomial, allowed: Signs, algebra: Algebra) -> int:
     """Terms of the wrong sign count most, and among them the complicated ones."""
-    wrong = [m for m, c in goal.items() if not algebra.signs.termwise({m: c}) <= wanted]
+    wrong = [m for m, c in goal.items() if not algebra.signs.termwise({m: c}) <= allowed]
     return len(goal) + sum(2 + m.shape.count("L(") * 3 + m.shape.count("E(") for m in wrong)
 
 
 def _moves(
-    goal: Polynomial, wanted: Signs, premises: Sequence[Premise], algebra: Algebra
-) -> Iterator[tuple[Rational, Lemma, Polynomial, Signs]]:
+    goal: Polynomial, allowed: Signs, premises: Sequence[Premise], algebra: Algebra
+) -> Iterator[_Move]:
     """Each lemma, scaled to cancel a term of the goal."""
-    allowed = ZERO if wanted == ZERO else NONNEGATIVE
     lemmas = multiples(goal, premises)
-    if wanted != ZERO:
+    if allowed != ZERO:
         lemmas = chain(lemmas, Guesser(goal, algebra).lemmas(), _evident(goal, algebra))
     for lemma in lemmas:
         algebra.budget.spend(5)
@@ -61,13 +102,36 @@ def _moves(
             continue
         for scale in dict.fromkeys(Fraction(goal[m]) / c for m, c in value.items() if m in goal):
             if (scaled_signs := of_product(of_number(scale), signs)) <= allowed:
-                yield scale, lemma, combination([(goal, 1), (value, -scale)]), scaled_signs
+                algebra.budget.spend(len(goal) + len(value))
+                yield _Move(scale, lemma, scaled(value, scale), scaled_signs)
 
 
 def _evident(goal: Polynomial, algebra: Algebra) -> Iterator[Lemma]:
     atoms = list(atoms_in([*goal, *(rewrite.pattern for rewrite in algebra.rewrites)]))
     sums = [exceeds_its_terms(atom, algebra) for atom in atoms if isinstance(atom, Total)]
-    sizes = [
-        at_least_one(a.head) for a in atoms if isinstance(a, Leaf) and isinstance(a.head, Sort)
-    ]
+    heads = [atom.head for atom in atoms if isinstance(atom, Leaf)]
+    sizes = [at_least_one(head) for head in heads if isinstance(head, Sort)]
     yield from multiples(goal, [premise for premise in sums + sizes if premise])
+
+
+def _combined(
+    goal: Polynomial, moves: list[_Move], allowed: Signs, algebra: Algebra
+) -> Certificate | None:
+    monomials = sorted({m for value in (goal, *(move.value for move in moves)) for m in value})
+    evident: list[Polynomial] = [
+        {m: c} for m in monomials for c in (1, -1) if algebra.signs.termwise({m: c}) <= allowed
+    ]
+    moves = _cancellable(moves, [scaled(goal, -1), *evident])
+    weights = mixture(goal, [*(move.value for move in moves), *evident], algebra.budget) or {}
+    return [(w * moves[k].scale, moves[k].lemma) for k, w in weights.items() if k < len(moves)]
+
+
+def _cancellable(moves: list[_Move], others: Sequence[Polynomial]) -> list[_Move]:
+    """A lemma is of no use if nothing could cancel one of its terms."""
+    while True:
+        values = (*others, *(move.value for move in moves))
+        offered = {(m, c > 0) for value in values for m, c in value.items()}
+        kept = [mv for mv in moves if all((m, c < 0) in offered for m, c in mv.value.items())]
+        if len(kept) == len(moves):
+            return kept
+        moves = kept

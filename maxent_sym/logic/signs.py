@@ -13,6 +13,7 @@ from maxent_sym.logic.forms import (
     Exponential,
     Leaf,
     Logarithm,
+    Monomial,
     Polynomial,
     Rational,
     Total,
@@ -162,5 +163,18 @@ class SignTable:
             )
             needed = sources | aside.used
             if not aside.of_atom(atom) <= possible:
-                self.known.append(Known(atom, possible, needed))
-                self._answers.clear()
+                self._note(Known(atom, possible, needed))
+        aside = SignTable(self.known)
+        either = {a: k for a, k in product.powers.items() if k % 2 and aside.of_atom(a) == NONZERO}
+        if len(either) > 1 and len(signs) == 1:
+            others = aside.of_factored(product / Factored(1, either))
+            self._note(Known(together(either), of_product(signs, others), sources | aside.used))
+
+    def _note(self, known: Known) -> None:
+        self.known.append(known)
+        self._answers.clear()
+
+
+def together(atoms: Iterable[Atom]) -> Atom:
+    """Their product as one atom, whose sign may be known when none of theirs is."""
+    return Bracket({Monomial(dict.fromkeys(atoms, 1)): 1})

@@ -13,7 +13,7 @@ from maxent_sym.logic.algebra import Algebra, Rewrite
 from maxent_sym.logic.budget import Budget, UndefinedError
 from maxent_sym.logic.domain import conditions
 from maxent_sym.logic.forms import Atom, Leaf, Logarithm, Polynomial, Total, atoms_in
-from maxent_sym.logic.isolation import essence, isolated
+from maxent_sym.logic.isolation import bounds_from, essence, isolated
 from maxent_sym.logic.normal import Scope, normal_form
 from maxent_sym.logic.signs import NONZERO, ZERO, Known, Signs, Sources
 from maxent_sym.logic.terms import ALLOWED, Derivative, Entry, Fact, Relation, Sort, Symbol
@@ -62,7 +62,13 @@ def theory_at(
     sources: list[Fact | Relation] = [*bounds, *dict.fromkeys(implied), *domain]
     builder.waiting = sorted(sources, key=lambda source: _size(_relation(source)))
     equations = [fact for fact in facts if fact.relation.sign == "="]
-    return builder.triangularised(sorted(equations, key=lambda fact: _subject(fact) is None))
+    return builder.triangularised(sorted(equations, key=_precedence))
+
+
+def _precedence(fact: Fact) -> int:
+    """Equations with a subject come first, and a joint table before its marginals."""
+    subject = _subject(fact)
+    return -len(subject.sorts) if subject else 1
 
 
 def _relation(source: Fact | Relation) -> Relation:
@@ -107,8 +113,12 @@ class _Builder:
         premise = Premise(value, signs, frozenset({source, *algebra.signs.used}))
         algebra.signs.learn(value, signs, premise.sources)
         rewrite = self._solved(source, value, algebra) if signs == ZERO else None
-        if rewrite is None or not isinstance(rewrite.pattern, Leaf):
-            self.known = algebra.signs.known
+        if signs == ZERO:
+            for bound, its_signs in bounds_from(
+                value, rewrite.pattern if rewrite else None, algebra
+            ):
+                algebra.signs.learn(bound, its_signs, premise.sources | algebra.signs.used)
+        self.known = algebra.signs.known
         if rewrite is not None:
             self._adopt(source, rewrite)
         if value and (rewrite is None or isinstance(rewrite.pattern, Total)):
@@ -151,7 +161,7 @@ class _Builder:
             other
             for other, premise in self.premises.items()
             if any(pattern.heads <= monomial.heads for monomial in premise.value)
-            and (isinstance(pattern, Leaf) or other not in self.sums)
+            and (isinstance(pattern, Leaf) or not self._is_simpler(other, pattern))
         ]
         for other in stale:
             del self.premises[other]
@@ -161,3 +171,7 @@ class _Builder:
             self.rewrites.append(rewrite)
         else:
             self.sums[source] = rewrite
+
+    def _is_simpler(self, source: Fact | Relation, pattern: Atom) -> bool:
+        """Of two rewrites of sums, only the shorter may undo the other, or they could take turns."""
+        return source in self.sums and len(self.sums[source].pattern) <= len(pattern)

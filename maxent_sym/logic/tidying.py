@@ -9,7 +9,7 @@ from maxent_sym.logic.domain import conditions
 from maxent_sym.logic.forms import Leaf, atoms_in
 from maxent_sym.logic.isolation import essence, isolated
 from maxent_sym.logic.normal import Scope, normal_form, rigid
-from maxent_sym.logic.relevance import connected, vocabulary
+from maxent_sym.logic.relevance import connected, is_plain
 from maxent_sym.logic.terms import ALLOWED, Fact, Relation, Symbol, Term
 from maxent_sym.logic.theory import STEPS, Solving, theory_of
 from maxent_sym.logic.writing import Writer
@@ -47,14 +47,9 @@ def solved(relation: Relation, symbol: Symbol, facts: Sequence[Fact] = ()) -> Re
 
 def _algebra(term: Term, facts: Sequence[Fact], fixed: Scope) -> Algebra:
     """It knows signs, normalisations and marginals, but would not trade one sum for another."""
-    plain = tuple(fact for fact in connected(term, facts) if _is_plain(fact.relation))
+    plain = tuple(filter(is_plain, connected(term, facts)))
     algebra = theory_of(plain, Solving.SUMS_ONLY).algebra(Budget(STEPS))
     for condition in conditions(term):
         value = normal_form(condition.difference, algebra, fixed)
         algebra.signs.learn(value, ALLOWED[condition.sign], frozenset())
     return algebra
-
-
-def _is_plain(relation: Relation) -> bool:
-    term = relation.difference
-    return vocabulary(term).is_algebraic and len(term.symbols) <= 2

@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from maxent_sym.logic.algebra import Algebra
 from maxent_sym.logic.binding import Powers, opened
-from maxent_sym.logic.candidates import Summand, divisions
 from maxent_sym.logic.derivative import plus, times
 from maxent_sym.logic.forms import (
     UNIT,
@@ -34,6 +33,7 @@ from maxent_sym.logic.normal import normal_form
 from maxent_sym.logic.renaming import reindex
 from maxent_sym.logic.signs import NEGATIVE
 from maxent_sym.logic.substitution import subterms
+from maxent_sym.logic.summands import Summand, divisions
 from maxent_sym.logic.terms import (
     Choice,
     Delta,

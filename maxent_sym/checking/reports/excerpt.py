@@ -30,20 +30,23 @@ def excerpt(step: Finding, document: Document, room: int) -> Iterator[tuple[int,
 
 def _window(line: str, begin: int, end: int, focus: int, room: int) -> tuple[str, str]:
     """As much of the underlined part as fits, its relation sign included, and then its context."""
-    underlined = _columns(line[begin : min(end, begin + room + 1)])
-    if _columns(line[: room + 1]) <= room and len(line) <= room:
-        start = 0
-    elif underlined <= room - 2:
-        start = begin - _fitting(
-            line[max(begin - room, 0) : begin][::-1], (room - 2 - underlined) // 2
-        )
+    room -= 2  # for an ellipsis at each end
+    spare = room - _columns(line[begin : min(end, begin + room + 1)])
+    if spare >= 0:
+        start = _back(line, begin, spare // 2)
     else:
-        start = focus - _fitting(line[max(focus - room, begin) : focus][::-1], room // 3)
-    stop = start + _fitting(line[start : start + room], room - 2 * (start > 0))
+        start = max(_back(line, focus, room // 3), begin)
+    start = min(start, _back(line, len(line), room))
+    stop = start + _fitting(line[start : start + room], room)
     lead = "…" * (start > 0)
     text = lead + "".join(map(_visible, line[start:stop])) + "…" * (stop < len(line))
     indent = len(lead) + _columns(line[start : max(begin, start)])
     return text, " " * indent + "^" * _columns(line[max(begin, start) : min(end, stop)])
+
+
+def _back(line: str, position: int, room: int) -> int:
+    """The earliest start from which the line fits up to `position`."""
+    return position - _fitting(line[max(position - room, 0) : position][::-1], room)
 
 
 def _fitting(text: str, room: int) -> int:

@@ -28,8 +28,8 @@ _MARKS = {
     Verdict.MALFORMED: "!",
     Verdict.INHERITED: "↑",
     Verdict.PROVED: "✓",
-    Verdict.TESTED: "~",
-    Verdict.GIVEN: "∘",
+    Verdict.TESTED: "t",
+    Verdict.GIVEN: "",
     Verdict.UNCHECKED: "?",
 }
 _LINE = Words("line {line}", "第 {line} 行")
@@ -138,7 +138,9 @@ class _View:
             return as_written(f"maxent-sym: {piece.kind} {piece.formula.text}")
         assert isinstance(piece, Formula)
         marks = {
-            s.place: f'<mtext class="mark {s.verdict}">{_MARKS[s.verdict]}</mtext>' for s in steps
+            s.place: f'<mtext class="mark {s.verdict}">{_MARKS[s.verdict]}</mtext>'
+            for s in steps
+            if _MARKS[s.verdict]
         }
         markup = (not piece.fault and typeset(piece, marks)) or as_written(piece.text)
         faulty = any(step.verdict.is_fault for step in steps)

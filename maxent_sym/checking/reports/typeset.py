@@ -47,7 +47,7 @@ def typeset(formula: Formula, marks: Mapping[Place, str]) -> str | None:
         if not waiting or not (mark := waiting.pop(formula.places[sign.start()], None)):
             return sign[0]
         placed.append(mark)
-        return rf"\mathrel{{\overset{{\text{{{_SLOT}{len(placed) - 1}}}}}{{{sign[0]}}}}}"
+        return rf"\overset{{\text{{{_SLOT}{len(placed) - 1}}}}}{{{sign[0]}}}"
 
     text = formula.text.replace(_SLOT, " ")
     if markup := converted(_settable(_SIGN.sub(with_slot, text)), display=formula.display):

@@ -24,9 +24,24 @@ _SILENT = (
     "label|[vh]space|includegraphics|color|textcolor|bibliography(?:style)?|(?:this)?pagestyle"
     "|author|date|documentclass|usepackage|index|cite[a-z]*"
 )
+# By how their names begin, as authors abbreviate them in many ways.
+_THEOREMS = {
+    "def": "Definition",
+    "theorem": "Theorem",
+    "thm": "Theorem",
+    "lem": "Lemma",
+    "prop": "Proposition",
+    "cor": "Corollary",
+    "proof": "Proof",
+    "example": "Example",
+    "rem": "Remark",
+}
 _MARKUP = re.compile(
-    rf"""(?P<paragraph>\\(?:item|par)\b
-        |\\begin\s*\{{[^{{}}]*+\}}(?:\[[htbpH!]+\])?(?:\{{[^{{}}]*+\}})*+|\\end\s*\{{[^{{}}]*+\}})
+    rf"""\\begin\s*\{{(?P<theorem>{"|".join(_THEOREMS)})[a-z]*\*?\}}
+    |\\(?:begin|end)\s*\{{(?:subequations|center|small)\}}
+    |(?P<paragraph>\\(?:item|par)\b
+        |\\begin\s*\{{(?:tabular|minipage|multicols)[x*]?\}}(?:\[\w+\])?(?:\{{[^{{}}]*+\}})*+
+        |\\(?:begin|end)\s*\{{[^{{}}]*+\}}(?:\[[htbpH!]+\])?)
     |\\(?:{_SILENT})\*?(?:\[[^\[\]]*+\])*+\{{[^{{}}]*+\}}
     |\\(?:setlength|setcounter|addtocounter|newtheorem)\*?(?:\{{[^{{}}]*+\}}|\[\w*+\])++
     |(?P<equation>\\eqref\{{[^{{}}]*+\}})|(?P<number>\\(?:c|C|auto|page)?ref\{{[^{{}}]*+\}})
@@ -109,6 +124,8 @@ def _read_heading(title: Located, level: int, pieces: Pieces) -> None:
 
 def _plain(latex: str) -> str:
     def plain(match: re.Match[str]) -> str:
+        if match["theorem"]:
+            return f"\n\n{_THEOREMS[match['theorem']]}. "
         return match["sign"] or match["logo"] or _PLAIN.get(match.lastgroup or "", "")
 
     return _MARKUP.sub(plain, latex)

@@ -154,11 +154,12 @@ class Macros:
             raise _Unreadable(macro.fault)
         body = Located.standing_at(macro.body, command.offsets[0])
         if macro.final:
+            self._charge(len(body))
             return body
         if command.text + "*" in self.defined:
             source.take(_STAR)
         parts = _substituted(body, _arguments(macro, source, command.offsets[0]))
-        self._charge(sum(map(len, parts)))
+        self._charge(max(sum(map(len, parts)), len(body)))
         source.push(_glued(parts))
         return command[:0]
 

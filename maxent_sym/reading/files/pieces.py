@@ -17,6 +17,7 @@ UNKNOWN_DIRECTIVE = Words(
     "a comment to maxent-sym is `assume FORMULA`, `define FORMULA` or `skip`",
     "写给 maxent-sym 的注释只能是 `assume 公式`、`define 公式` 或 `skip`",
 )
+_FORMULAS = Words("formulas", "个公式")
 
 ADDRESS = r"[ \t]*maxent[-_]sym[ \t]*:"
 _DIRECTIVE = re.compile(r"(assume|define)\b[\s:$]*+(.*[^\s$])|skip\b", re.DOTALL)
@@ -31,6 +32,7 @@ class Pieces:
         self.macros = Macros(macros)
         self._pieces: list[Piece] = []
         self._prose: list[str] = []
+        self._formulas = 0
 
     def prose(self, text: str) -> None:
         self._prose.append(text)
@@ -62,6 +64,8 @@ class Pieces:
         return Document(tuple(self._pieces), self.sources.lines, self.macros.defined)
 
     def _formula(self, latex: Located, display: bool = False, fault: str | None = None) -> Formula:
+        self._formulas += 1
+        limits.refuse_above(limits.FORMULAS, self._formulas, _FORMULAS)
         latex = _without_ensuremath(latex).strip()
         if len(latex) > limits.FORMULA_CHARACTERS:
             latex, fault = latex[:80], TOO_LONG.fill(limit=limits.FORMULA_CHARACTERS)

@@ -8,15 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, overload
 
-from maxent_sym.errors import InputError
 from maxent_sym.reading.document import Place
 from maxent_sym.reading.files import limits
 from maxent_sym.words import Words
 
-_TOO_LONG = Words(
-    "the text is longer than the limit of {limit:,} characters; split it into several documents",
-    "文本超过了 {limit:,} 个字符的上限，请拆分成几份文档",
-)
+_CHARACTERS, _LINES = Words("characters", "个字符"), Words("lines", "行")
 
 
 @dataclass(frozen=True)
@@ -91,9 +87,9 @@ class SourceMap:
         self._size = 0
 
     def add(self, text: str, *, path: str | None = None, cell: int | None = None) -> Located:
-        if self._size + len(text) > limits.CHARACTERS:
-            raise InputError(_TOO_LONG.fill(limit=limits.CHARACTERS))
+        limits.refuse_above(limits.CHARACTERS, self._size + len(text), _CHARACTERS)
         text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+        limits.refuse_above(limits.LINES, len(self._line_starts) + text.count("\n"), _LINES)
         start = self._size
         self.lines[path, cell] = text.split("\n")
         self._origins.append((path, cell))

@@ -50,7 +50,7 @@ def test_a_body_stands_where_it_is_used_and_an_argument_where_it_was_written():
 
 def test_prose():
     text = r"It is \emph{not} true~that\label{x} $a$\,, 5\%. \begin{proof}b\item c\end{proof}"
-    assert prose(text, "latex") == "It is not true that @ , 5%.\n\nb\n\nc"
+    assert prose(text, "latex") == "It is not true that @ , 5%.\n\nProof. b\n\nc"
 
 
 def test_a_reference_leaves_a_mark_but_not_its_label():
@@ -109,7 +109,8 @@ def test_inputs_that_multiply_are_refused(folder):
         read_file(folder / "0.tex")
 
 
-def test_the_expansions_of_a_whole_document_are_limited(monkeypatch):
+@pytest.mark.parametrize("definition", [r"\def\a{x}", r"\DeclareMathOperator\a{x}"])
+def test_the_expansions_of_a_whole_document_are_limited(monkeypatch, definition):
     monkeypatch.setattr(limits, "EXPANSIONS", 50)
     with pytest.raises(InputError, match="limit of 50 expansions"):
-        read_text(r"\def\a{x}" + r"$\a$ " * 51, kind="latex")
+        read_text(definition + r"$\a$ " * 51, kind="latex")

@@ -76,6 +76,11 @@ def test_what_is_not_text_is_refused():
 def test_limits_on_size(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="5,000,000 characters"):
         read_text("a" * (limits.CHARACTERS + 1))
+    with pytest.raises(InputError, match="200,000 lines"):
+        read_text("\n" * (limits.LINES + 1))
+    monkeypatch.setattr(limits, "FORMULAS", 2)
+    with pytest.raises(InputError, match="2 formulas"):
+        read_text("$a$ $b$ $c$")
     long, short = formulas("$" + "x+" * limits.FORMULA_CHARACTERS + "x$ and $y$")
     assert "50,000" in long.fault
     assert short.fault is None

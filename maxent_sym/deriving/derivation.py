@@ -16,8 +16,7 @@ from maxent_sym.display.blocks import Block
 from maxent_sym.display.shown import Shown
 from maxent_sym.errors import InputError
 from maxent_sym.logic.step import Verdict
-from maxent_sym.problem.features import located
-from maxent_sym.problem.hints import hint
+from maxent_sym.problem.hints import hint, located
 from maxent_sym.problem.problem import Problem
 from maxent_sym.solving.dual import Lambdified
 from maxent_sym.words import Language, Words

@@ -12,7 +12,7 @@ import numpy as np
 
 from maxent_sym.errors import InputError
 from maxent_sym.problem.delimited import Sheet, folded
-from maxent_sym.problem.features import located
+from maxent_sym.problem.hints import located
 from maxent_sym.problem.numbers import Label, as_label, read_number, simplest
 from maxent_sym.problem.rows import Column
 from maxent_sym.words import Words
@@ -34,6 +34,10 @@ _EMPTY = Words(
 _NO_VALUE = Words(
     "{name} is {text!r}, which marks a missing value; fill it in or remove the row",
     "{name} 是 {text!r}，表示缺失值；请补上，或删去这一行",
+)
+_OPEN_QUOTE = Words(
+    "{name} runs on over the next rows; is a quote left open?",
+    "{name} 一直延续到了后面几行；是不是有引号没有闭合？",
 )
 _NOT_A_NUMBER = Words(
     "{name} is {text!r}, but it is a number in other rows; "
@@ -69,6 +73,8 @@ class Cells:
         for text in column.levels:
             if not text or (_MISSING.fullmatch(text) and folded(text) not in spellings):
                 self._refuse(_NO_VALUE if text else _EMPTY, text)
+            if self.sheet.delimiter in text and ("\n" in text or "\r" in text):
+                self._refuse(_OPEN_QUOTE, text)
         if texts:
             return column.relabelled(self._among_known(self._spelt_alike(column, texts)))
         if {text.lower() for text in column.levels} <= {"true", "false"}:

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from maxent_sym.errors import InputError
-from maxent_sym.problem.features import located
-from maxent_sym.problem.hints import hint
+from maxent_sym.problem.hints import hint, located
 from maxent_sym.problem.rows import Column
 from maxent_sym.words import Words
 
@@ -59,16 +58,17 @@ def read_sheet(text: str, wanted: Sequence[str]) -> Sheet:
     delimiter, start = _find_header(text, wanted)
     records = itertools.dropwhile(lambda record: record[0] < start, _records(text, delimiter))
     header = [_tidy(cell) for cell in next(records)[1]]
-    lines, rows = [], []
+    rows: dict[tuple[str, ...], int] = {}  # a long table mostly repeats its rows
+    lines, order = [], []
     for line, cells in records:
         if len(cells) > 1 or len(header) == 1 or not cells[0].startswith(("#", "```")):
             lines.append(line)
-            rows.append(cells)
-    sheet = Sheet({}, lines, delimiter)
+            order.append(rows.setdefault(tuple(cells), len(rows)))
+    sheet, kinds = Sheet({}, lines, delimiter), np.array(order, dtype=np.intp)
     parts = itertools.zip_longest(*rows, fillvalue="")
-    for number, (name, cells_) in enumerate(itertools.zip_longest(header, parts), 1):
-        column = Column.of(cells_ or [""] * len(rows))
-        column = column.relabelled(map(_tidy, column.levels))
+    for number, (name, texts) in enumerate(itertools.zip_longest(header, parts), 1):
+        column = Column.of(texts or [""] * len(rows))
+        column = Column(column.levels, column.codes[kinds]).relabelled(map(_tidy, column.levels))
         if name in sheet.columns:
             with located(_LINE.fill(line=start)):
                 raise InputError(_TWICE.fill(name=name))

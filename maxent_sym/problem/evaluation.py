@@ -11,7 +11,7 @@ from maxent_sym.problem.arrays import Floats
 from maxent_sym.problem.grid import Grid, combine, constant
 from maxent_sym.problem.numbers import exact, is_finite
 from maxent_sym.problem.rows import Column
-from maxent_sym.problem.syntax import operands
+from maxent_sym.problem.syntax import labels_tested, operands
 from maxent_sym.words import Words
 
 _ABSENT = Words("it has no {name!r}", "其中没有 {name!r}")
@@ -34,6 +34,8 @@ def evaluate(node: ast.expr, grid: Grid, *, exactly: bool) -> Column:
         case ast.BoolOp():
             join = _both if isinstance(node.op, ast.And) else _either
             return combine(join, map(decided, node.values))
+        case ast.Compare(left=ast.Name(id=name)) if (labels := labels_tested(node)) is not None:
+            return _looked_up(grid, name, labels, isinstance(node.ops[0], ast.Eq | ast.In))
         case ast.Compare():
             return combine(partial(_chain, node), map(decided, operands(node)))
         case ast.BinOp(op=ast.FloorDiv() | ast.Mod() as op):
@@ -61,6 +63,15 @@ def rounded(node: ast.expr, grid: Grid) -> Floats:
             column = evaluate(node, grid, exactly=False)
     numbers = [v if type(v) is float or is_finite(v) else np.nan for v in column.levels]
     return np.array(numbers, dtype=float)[column.codes]
+
+
+def _looked_up(grid: Grid, variable: str, labels: list[Any], wanted: bool) -> Column:
+    """`word == 'the'`, without a comparison for each word of the vocabulary."""
+    name = grid.column_of(variable)
+    positions = grid.positions(name)
+    table = np.full(len(grid.columns[name].levels), not wanted, dtype=np.intp)
+    table[[positions[label] for label in labels if label in positions]] = wanted
+    return Column([0, 1], table[grid.columns[name].codes])
 
 
 def _choose(test: Any, yes: Any, no: Any) -> Any:

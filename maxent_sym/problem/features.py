@@ -1,7 +1,7 @@
 """Features that the user states one by one, each with its constraint."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
@@ -12,17 +12,28 @@ from maxent_sym.errors import InputError
 from maxent_sym.problem.arrays import Cellwise
 from maxent_sym.problem.formulas import Formula, formula
 from maxent_sym.problem.grid import Grid
+from maxent_sym.problem.hints import located
 from maxent_sym.problem.numbers import Exact, is_symbolic, spelt, stated
 from maxent_sym.words import Words
 
 Bounds = tuple["Exact | None", "Exact | None"]  # None is no bound
 Cells = dict[tuple[int, int], Exact]  # a feature where it is not zero
 
-MAX_ENTRIES = 100_000_000  # non-zero values of all the features together
+MAX_CELLS = 10_000_000
+MAX_VALUES = 2_000_000_000  # cells × features
+MAX_ENTRIES = 50_000_000  # those of them that are not zero
 _DENSE_UP_TO = 4_000_000
 
-_AT = Words("{place}: {message}", "{place}：{message}")
 _FEATURE = Words('feature "{name}"', "特征“{name}”")
+_NOT_SEVERAL = Words(
+    "the features must be a list or a dict, not {value!r}",
+    "各特征应放在列表或字典里，而不是 {value!r}",
+)
+_TOO_LARGE = Words(
+    "{features:,} stated features on {cells:,} cells are past the limit of {most:,} cells and "
+    "{values:,} values",
+    "{cells:,} 个单元上的 {features:,} 个特征超出了上限：最多 {most:,} 个单元、{values:,} 个值",
+)
 _TWICE = Words('two features are named "{name}"', "有两个特征都叫“{name}”")
 _BOTH = Words(
     "give either equals, or at_least and at_most, not both",
@@ -56,17 +67,6 @@ class Feature:
 GivenFeatures = Mapping[str, Any] | Iterable[Any]
 
 
-@contextmanager
-def located(place: object) -> Iterator[None]:
-    """Say where an input error inside the block arose."""
-    try:
-        yield
-    except InputError as error:
-        if not place:
-            raise
-        raise InputError(_AT.fill(place=place, message=error.args[0])) from None
-
-
 def feature_named(name: str) -> Words:
     return _FEATURE.fill(name=name)
 
@@ -79,6 +79,8 @@ class StatedFeatures:
 
     @classmethod
     def of(cls, given: GivenFeatures) -> Self:
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            raise InputError(_NOT_SEVERAL.fill(value=given))
         pairs = given.items() if isinstance(given, Mapping) else ((None, f) for f in given)
         functions: dict[str, Formula] = {}
         bounds = {}
@@ -106,10 +108,13 @@ class StatedFeatures:
                 function.check_names(grid)
 
     def floats(self, grid: Grid) -> Cellwise:
-        contexts, outcomes = grid.shape
+        cells, outcomes = math.prod(grid.shape), len(grid.outcomes)
+        if cells > MAX_CELLS or cells * len(self) > MAX_VALUES:
+            sizes = {"features": len(self), "cells": cells}
+            raise InputError(_TOO_LARGE.fill(**sizes, most=MAX_CELLS, values=MAX_VALUES))
         tables = (table.T.ravel() for table in self._tables(grid, "floats"))
-        if contexts * outcomes * len(self) <= _DENSE_UP_TO:
-            matrix = np.empty((contexts * outcomes, len(self)), order="F")
+        if cells * len(self) <= _DENSE_UP_TO:
+            matrix = np.empty((cells, len(self)), order="F")
             for i, table in enumerate(tables):
                 matrix[:, i] = table
             return Cellwise(matrix, outcomes)

@@ -10,9 +10,9 @@ from typing import Any
 from maxent_sym.decoding import read_text
 from maxent_sym.errors import InputError
 from maxent_sym.problem.delimited import plain_text
-from maxent_sym.problem.features import Feature, StatedFeatures, feature_named, located
+from maxent_sym.problem.features import Feature, StatedFeatures, feature_named
 from maxent_sym.problem.formulas import formula
-from maxent_sym.problem.hints import hint
+from maxent_sym.problem.hints import hint, located
 from maxent_sym.problem.numbers import as_label, read_number
 from maxent_sym.problem.observations import Observations, unobserved
 from maxent_sym.problem.tables import observe_table

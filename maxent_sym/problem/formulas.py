@@ -4,7 +4,7 @@ import ast
 import inspect
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,6 +43,10 @@ class Formula(ABC):
 
     @abstractmethod
     def values(self, grid: Grid, *, exactly: bool) -> Column: ...
+
+    def columns(self, grid: Grid) -> Iterable[str]:
+        """Those that it may read."""
+        return grid.columns
 
     def check_names(self, grid: Grid) -> None:  # noqa: B027
         """Refuse a column or label that looks misspelt."""
@@ -86,14 +90,16 @@ class Expression(Formula):
             product = rounded(self.tree, grid)
         return product if np.isfinite(product).all() else super().floats(grid)
 
+    def columns(self, grid: Grid) -> Iterable[str]:
+        return [grid.column_of(variable) for variable in variables(self.tree)]
+
     def check_names(self, grid: Grid) -> None:
-        for variable in variables(self.tree):
-            grid.column_of(variable)
+        self.columns(grid)
         mentioned = set(mentions(self.tree))
         for variable, label in sorted(mentioned):
             column = grid.column_of(variable)
             levels = grid.columns[column].levels
-            if label in levels:
+            if label in grid.positions(column):
                 continue
             # A context that the data happens to lack is no mistake, unless it looks like a slip.
             others = [v for v in levels if isinstance(v, str) and (variable, v) not in mentioned]

@@ -1,7 +1,7 @@
 """Values on the cells of contexts × outcomes, computed once for each distinct input."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +9,17 @@ import numpy as np
 
 from maxent_sym.errors import InputError
 from maxent_sym.problem.hints import hint
+from maxent_sym.problem.numbers import exact
 from maxent_sym.problem.rows import Column, Table, combinations
 from maxent_sym.problem.syntax import identifier
 from maxent_sym.words import Words
 
+MAX_DISTINCT = 5_000_000
+
+_TOO_VARIED = Words(
+    "one operation meets {size:,} different inputs, past the limit of {limit:,}",
+    "其中一步运算有 {size:,} 种不同的输入，超过了 {limit:,} 种的上限",
+)
 _UNKNOWN = Words("there is no column {name!r}; {hint}", "没有 {name!r} 这一列；{hint}")
 _TEXT = Words("if it is a label, write '{name}' in quotes", "如果它是取值，请加引号写成 '{name}'")
 _TWO_COLUMNS = Words(
@@ -27,6 +34,7 @@ class Grid:
 
     contexts: Table
     outcomes: Table
+    _positions: dict[str, dict[Any, int]] = field(default_factory=dict, init=False)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -56,6 +64,12 @@ class Grid:
         advice = _TEXT.fill(name=variable) if is_label else hint(variable, self.variables)
         raise InputError(_UNKNOWN.fill(name=variable, hint=advice))
 
+    def positions(self, name: str) -> dict[Any, int]:
+        """Where each exact value stands among the column's levels."""
+        if name not in self._positions:
+            self._positions[name] = {exact(v): k for k, v in enumerate(self.columns[name].levels)}
+        return self._positions[name]
+
     def cell(self, x: int, y: int) -> str:
         row = self.contexts.row(x) | self.outcomes.row(y)
         return ", ".join(f"{name} = {value!r}" for name, value in row.items())
@@ -70,6 +84,8 @@ def combine(operation: Callable[..., Any], operands: Iterable[Column]) -> Column
     columns = list(operands)
     shape = np.broadcast_shapes((1, 1), *(column.codes.shape for column in columns))
     first, codes = combinations([column.codes for column in columns], shape)
+    if len(first) > MAX_DISTINCT:
+        raise InputError(_TOO_VARIED.fill(size=len(first), limit=MAX_DISTINCT))
     at = np.unravel_index(first, shape)
     arguments = [
         [column.levels[code] for code in np.broadcast_to(column.codes, shape)[at].tolist()]

@@ -19,7 +19,16 @@ from maxent_sym.words import Words
 # A column's number as it is, (column, None), or the indicator of one of its labels.
 Term = tuple[str, str | None]
 
+MAX_CLASSES = 2_000
+MAX_FEATURES = 10_000_000
 _DENSE_UP_TO = 1_000_000
+
+_TOO_MANY = Words(
+    "{classes:,} outcomes and {features:,} features are past the limit of {most:,} outcomes and "
+    "{limit:,} features; is the target a measurement rather than a class?",
+    "{classes:,} 个结果、{features:,} 个特征超出了上限：最多 {most:,} 个结果、{limit:,} 个特征；"
+    "目标列是不是连续的测量值，而非类别？",
+)
 _NOT_FINITE = Words(
     "row {row}: {column} is {value!r}, which is neither a label nor a finite number",
     "第 {row} 行：{column} 是 {value!r}，既不是标签，也不是有限的数",
@@ -28,9 +37,9 @@ _NO_MATRIX = Words(
     "expected a two-dimensional array of numbers ({reason}); text columns need from_table",
     "这里应是由数组成的二维数组（{reason}）；含文本的列请用 from_table",
 )
-_NOT_NUMERIC = Words(
-    "{column} is {value!r}, but it was a number in the data",
-    "{column} 是 {value!r}，但它在数据中是数",
+_OTHER_KIND = Words(
+    "{column} is {value!r}, but in the data it was {kind}",
+    "{column} 是 {value!r}，但它在数据中是{kind}",
 )
 
 
@@ -128,6 +137,11 @@ class LinearFeatures:
     constant: bool = True
     bounds: Mapping[int, Bounds] = field(default_factory=dict, init=False)
 
+    def __post_init__(self) -> None:
+        if len(self.outcomes) > MAX_CLASSES or len(self) > MAX_FEATURES:
+            sizes = {"classes": len(self.outcomes), "features": len(self)}
+            raise InputError(_TOO_MANY.fill(**sizes, most=MAX_CLASSES, limit=MAX_FEATURES))
+
     def __len__(self) -> int:
         return len(self.outcomes) * (len(self.terms) + self.constant)
 
@@ -188,13 +202,16 @@ class LinearFeatures:
     def _entries(self, name: str, table: Table) -> tuple[Any, Any]:
         """Each row's term and amount for one column. A label that is new to us adds nothing."""
         column, numeric = table.columns[name], self._index.get((name, None))
-        if numeric is not None and not any(isinstance(v, str) for v in _kinds(column.levels)):
+        if numeric is not None and not any(
+            isinstance(v, str | bool) for v in _kinds(column.levels)
+        ):
             return np.full(len(table), numeric), np.array(column.levels, float)[column.codes]
         terms, amounts = [], []
         for value in column.levels:
             key, amount = term(name, value)
-            if key not in self._index and numeric is not None:
-                raise InputError(_NOT_NUMERIC.fill(column=name, value=value))
+            if key not in self._index and (numeric is not None or key[1] is None):
+                kind = Words("a label", "标签") if numeric is None else Words("a number", "数")
+                raise InputError(_OTHER_KIND.fill(column=name, value=value, kind=kind))
             terms.append(self._index.get(key, 0))
             amounts.append(amount if key in self._index else 0)
         return np.array(terms)[column.codes], np.array(amounts, float)[column.codes]

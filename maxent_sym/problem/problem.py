@@ -11,17 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maxent_sym.errors import InputError
-from maxent_sym.problem import observations
+from maxent_sym.problem import samples
 from maxent_sym.problem.arrays import Arrays, Features, Floats
 from maxent_sym.problem.exact import ExactView
-from maxent_sym.problem.features import GivenFeatures, StatedFeatures, feature_named, located
+from maxent_sym.problem.features import GivenFeatures, StatedFeatures, feature_named
 from maxent_sym.problem.file import read_problem
 from maxent_sym.problem.formulas import Formula, formula
 from maxent_sym.problem.grid import Grid
+from maxent_sym.problem.hints import located
+from maxent_sym.problem.labels import Outcomes
 from maxent_sym.problem.linear import LinearFeatures, terms_of
 from maxent_sym.problem.matrices import matrix_features, observe_arrays
 from maxent_sym.problem.numbers import Exact, exact, is_symbolic, plain, spelt, stated
-from maxent_sym.problem.observations import Observations, Outcomes
+from maxent_sym.problem.observations import Observations, observed, unobserved
 from maxent_sym.problem.rows import Rows, Table
 from maxent_sym.problem.tables import observe_table
 from maxent_sym.words import Words
@@ -89,7 +91,7 @@ class Problem:
         cls, outcomes: Outcomes, features: GivenFeatures = (), **settings: Any
     ) -> Self:
         """An unconditional problem. `outcomes` is a list, or a dict of lists to be combined."""
-        return cls._of(observations.unobserved(outcomes), features, **settings)
+        return cls._of(unobserved(outcomes), features, **settings)
 
     @classmethod
     def from_matrix(
@@ -120,7 +122,7 @@ class Problem:
 
         With no `features`, each outcome gets a constant, each number and an indicator of each text.
         """
-        data = observations.observe_pairs(pairs, None, outcomes, encode=features is None)
+        data = samples.observe_pairs(pairs, None, outcomes, encode=features is None)
         return cls._of(data, features, **settings)
 
     @classmethod
@@ -133,7 +135,7 @@ class Problem:
         **settings: Any,
     ) -> Self:
         """`{(x, y): n}`, `{x: {y: n}}`, `{y: n}` or a cross-table; n may be a SymPy symbol."""
-        return cls._of(observations.observe_counts(counts, outcomes), features, **settings)
+        return cls._of(samples.observe_counts(counts, outcomes), features, **settings)
 
     @classmethod
     def from_table(
@@ -151,7 +153,12 @@ class Problem:
         stated_features = None if features is None else StatedFeatures.of(features)
         formulas = stated_features.functions if stated_features else ()
         data = observe_table(
-            table, {target: None}, formulas, count=count, encoding=encoding, match_case=match_case
+            table,
+            {str(target): None},
+            formulas,
+            count=count,
+            encoding=encoding,
+            match_case=match_case,
         )
         return cls._of(data, stated_features, **settings)
 
@@ -208,7 +215,7 @@ class Problem:
         contexts: Any = self.contexts
         if counts is not None and counts.dtype == object:
             counts = np.vectorize(known, otypes=[object])(counts)
-            contexts, counts = observations.observed(contexts, counts)
+            contexts, counts = observed(contexts, counts)
         sigma = _deviation(known(self.sigma))
         return replace(self, contexts=contexts, features=features, counts=counts, sigma=sigma)
 
@@ -302,7 +309,12 @@ class Problem:
 
     def on(self, contexts: Any) -> tuple[Rows, Features, Floats | None]:
         """New contexts, in their order, with the features and the prior q on them."""
-        rows = observations.new_contexts(contexts, like=self.contexts)
+        needed = set(self.contexts.names)
+        if isinstance(self.features, StatedFeatures):
+            formulas = filter(None, (*self.features.functions, self.prior))
+            grid = self._grid(self.contexts)
+            needed &= {name for function in formulas for name in function.columns(grid)}
+        rows = samples.new_contexts(contexts, like=self.contexts, needed=needed)
         return rows, *self._evaluated(rows)
 
     @cached_property

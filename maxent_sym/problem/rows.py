@@ -56,7 +56,10 @@ class Column:
             levels, codes = np.unique(values, return_inverse=True)
             return cls(levels.tolist(), codes)
         items = values.tolist() if isinstance(values, np.ndarray) else list(values)
-        index = {level: code for code, level in enumerate(dict.fromkeys(items))}
+        try:
+            index = {level: code for code, level in enumerate(dict.fromkeys(items))}
+        except TypeError:  # a list or the like, which is left for `check_labels` to name
+            return cls(items, np.arange(len(items)))
         codes = np.fromiter(map(index.__getitem__, items), dtype=np.intp, count=len(items))
         return cls([level if type(level) is str else plain(level) for level in index], codes)
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 from maxent_sym.errors import InputError
 from maxent_sym.problem.hints import hint
@@ -87,20 +88,30 @@ def variables(node: ast.expr) -> Iterator[str]:
         yield from variables(operand)
 
 
+def labels_tested(node: ast.AST) -> list[Any] | None:
+    """The constants in `name == 'a'`, `'a' != name` or `name in ('a', 'b')`; else None."""
+    match node:
+        case (
+            ast.Compare(ops=[ast.Eq() | ast.NotEq()])
+            | ast.Compare(
+                ops=[ast.In() | ast.NotIn()],
+                left=ast.Name(),
+                comparators=[ast.Tuple() | ast.List() | ast.Set()],
+            )
+        ):
+            sides = operands(node)
+            labels = [side.value for side in sides if isinstance(side, ast.Constant)]
+            has_name = any(isinstance(side, ast.Name) for side in sides)
+            return labels if has_name and len(labels) == len(sides) - 1 else None
+    return None
+
+
 def mentions(tree: ast.expr) -> Iterator[tuple[str, str]]:
     """Each (variable, text) that the expression tests for equality."""
     for node in ast.walk(tree):
-        match node:
-            case (
-                ast.Compare(ops=[ast.Eq() | ast.NotEq()])
-                | ast.Compare(
-                    ops=[ast.In() | ast.NotIn()], comparators=[ast.Tuple() | ast.List() | ast.Set()]
-                )
-            ):
-                sides = operands(node)
-                names = [side.id for side in sides if isinstance(side, ast.Name)]
-                values = [side.value for side in sides if isinstance(side, ast.Constant)]
-                yield from ((n, v) for n in names for v in values if isinstance(v, str))
+        if isinstance(node, ast.Compare):
+            texts = [label for label in labels_tested(node) or () if isinstance(label, str)]
+            yield from ((name, text) for text in texts for name in variables(node))
 
 
 def _admit(node: ast.expr, source: bytes, *, depth: int) -> None:

@@ -9,19 +9,13 @@ from maxent_sym.decoding import read_text
 from maxent_sym.errors import InputError
 from maxent_sym.problem.cells import Cells
 from maxent_sym.problem.delimited import Sheet, folded, read_sheet
-from maxent_sym.problem.features import located
 from maxent_sym.problem.formulas import Expression, Formula
+from maxent_sym.problem.hints import located
+from maxent_sym.problem.labels import Place, check_labels, row_number
 from maxent_sym.problem.numbers import Label
-from maxent_sym.problem.observations import (
-    Observations,
-    Place,
-    check_labels,
-    column_of,
-    observe,
-    python_table,
-    row_number,
-)
+from maxent_sym.problem.observations import Observations, observe
 from maxent_sym.problem.rows import Table
+from maxent_sym.problem.samples import column_of, python_table
 from maxent_sym.problem.syntax import identifier, mentions, variables
 from maxent_sym.words import Words
 

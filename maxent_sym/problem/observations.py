@@ -26,7 +26,7 @@ from maxent_sym.words import Words
 
 _COUNT = Words("the count", "频数")
 _NEGATIVE = Words("the count {value} is negative", "频数 {value} 是负数")
-_NO_DATA = Words("there are no observations", "没有任何观测")
+NO_DATA = Words("there are no observations", "没有任何观测")
 _NOT_LISTED = Words(
     "{name} is {label!r}, which is not a listed outcome; {hint}",
     "{name} 是 {label!r}，不在列出的结果之中；{hint}",
@@ -57,7 +57,7 @@ def observe(
 ) -> Observations:
     """Merge equal contexts. An outcome column with no list has the labels that occur in it."""
     if not len(results):
-        raise InputError(_NO_DATA)
+        raise InputError(NO_DATA)
     check_labels(results, place)
     lists = {name: listed.get(name) or _in_order(c.levels) for name, c in results.columns.items()}
     outcomes = replace(outcome_table(lists), packing=results.packing)
@@ -85,7 +85,7 @@ def observed(
             _checked_count(count)
     kept = np.flatnonzero(counts.sum(axis=1) != 0)
     if not kept.size:
-        raise InputError(_NO_DATA)
+        raise InputError(NO_DATA)
     return (contexts, counts) if len(kept) == len(counts) else (contexts.take(kept), counts[kept])
 
 

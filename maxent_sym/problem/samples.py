@@ -19,7 +19,7 @@ from maxent_sym.problem.labels import (
 )
 from maxent_sym.problem.linear import Encoded, encode_records, finite_matrix
 from maxent_sym.problem.numbers import plain
-from maxent_sym.problem.observations import Observations, observe
+from maxent_sym.problem.observations import NO_DATA, Observations, observe
 from maxent_sym.problem.rows import Column, Rows, Table
 from maxent_sym.words import Words
 
@@ -47,7 +47,7 @@ def observe_pairs(
         xs.append(pair[0])
         ys.append(pair[1])
     if not xs:
-        raise InputError(_NO_DATA)
+        raise InputError(NO_DATA)
     listed = {} if outcomes is None else outcome_table(outcomes).columns
     results = _table_of(ys, "y", tuple(listed))
     for name in listed or results.names or ["y"]:

@@ -106,7 +106,7 @@ def ising(spins=14):
         return abs((weights @ targets - logsumexp(features @ weights)) / best - 1)
 
     best = ours().certificate.dual
-    solvers = {f"scipy-maxentropy {a}": partial(theirs, a) for a in ("LBFGSB", "BFGS", "CG")}
+    solvers = {f"scipy-maxentropy {a}": partial(theirs, a) for a in ("BFGS", "CG")}
     return ours, *fastest(solvers, error)
 
 

@@ -23,11 +23,12 @@ class Coordinates:
     across: Floats  # outcomes' codes; [[1]] unless the features factor
     within: Floats  # a square matrix, or the diagonal of one
     blur: Floats  # the absolute rounding error that each feature brought along
+    sizes: Floats  # max |f_i| in the problem as stated
 
     @classmethod
     def of(cls, arrays: Arrays, *, contrasts: bool = True) -> Self:
         """Only differences between outcomes matter, so `contrasts` drops one code in K."""
-        features = arrays.features
+        features, sizes = arrays.features, arrays.features.largest
         if isinstance(features, Factored) and _is_symmetric(arrays, features):
             outcomes, across = len(features.coding), features.coding
             if contrasts:
@@ -38,7 +39,7 @@ class Coordinates:
                 features = replace(features, columns=dense(features.columns))
             penalty = arrays.penalty[: features.count]
             arrays = replace(arrays, features=features, lower=lower, upper=lower, penalty=penalty)
-            return cls(arrays, across, np.ones(features.width), np.zeros(len(lower)))._rescaled()
+            return cls(arrays, across, np.ones(features.width), np.zeros(len(lower)), sizes)._rescaled()
         cells = features.cellwise()
         if _is_small(cells.matrix.shape) or cells.matrix.size * 4 > np.prod(cells.matrix.shape):
             cells = cells.mapped(dense)
@@ -47,6 +48,7 @@ class Coordinates:
             np.ones((1, 1)),
             np.ones(cells.count),
             np.zeros(cells.count),
+            sizes,
         )
         return (plain if sparse.issparse(cells.matrix) else plain._from_zero())._rescaled()
 

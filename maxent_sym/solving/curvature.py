@@ -186,7 +186,7 @@ class Curvature:
     @cached_property
     def _least(self) -> Floats:
         largest = self.features.largest
-        return np.where(largest > 0, 1e-36 * largest**2, 1.0)
+        return np.where(largest > 0, 1e-36 * largest**2, self.dual.arrays.penalty == 0)
 
     def _factor(self, hessian: Callable[[Precision], Floats], floor: Floats) -> Floats:
         """The Cholesky factor, with as little added to the diagonal as it takes."""

@@ -64,7 +64,7 @@ def unique_dual(coordinates: Coordinates) -> Dual:
     return Dual(arrays, fixed=dependence(coordinates, plain).dependent)
 
 
-def shortest(multipliers: Floats, flat: Floats | None) -> Floats:
+def shortest(multipliers: Floats, flat: Floats | None, sizes: Floats) -> Floats:
     """The multipliers of least norm that give the same model."""
     if flat is None or not len(flat):
         return multipliers
@@ -72,7 +72,8 @@ def shortest(multipliers: Floats, flat: Floats | None) -> Floats:
     basis = np.linalg.qr(flat[:, used].T)[0]
     result = multipliers.copy()
     result[used] -= basis @ (basis.T @ multipliers[used])
-    return result
+    # Between features of wildly different sizes, rounding in that sum would change the model.
+    return result if abs(result) @ sizes <= 1e4 * (1 + abs(multipliers) @ sizes) else multipliers
 
 
 def _settle(whole: Coordinates, recorder: Recorder, persist: bool) -> Optimum:
@@ -148,7 +149,7 @@ def _found(
     if found is not None:
         bounded = coordinates.arrays.lower != coordinates.arrays.upper
         flat = _in_multipliers(coordinates, found.flat, bounded)
-    fit = replace(fit, multipliers=shortest(fit.multipliers, flat))
+    fit = replace(fit, multipliers=shortest(fit.multipliers, flat, coordinates.sizes))
     optimum = Optimum(Status.OPTIMAL, fit, evidence, flat=flat, borderline=found is not None)
     return optimum if face is None else _on_face(optimum, coordinates, face)
 

@@ -46,7 +46,7 @@ class Run:
         allowed = self.tolerance * min(1, max(0.01, abs(best))) / 2
         goal = best - allowed if self.tolerance else np.inf
         fit, cut_short = self.until(arrays, goal)
-        multipliers = shortest(fit.multipliers, optimum.flat)
+        multipliers = shortest(fit.multipliers, optimum.flat, arrays.features.largest)
         reached = fit.value >= goal or (not cut_short and fit.value >= best - CLOSE / 10)
         return Fit(multipliers, fit.mass, fit.value, fit.trace), reached
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from maxent_sym.errors import InputError
+from maxent_sym.problem.arrays import Cellwise
 from maxent_sym.problem.problem import Problem
 from maxent_sym.solving.certificate import certify
 from maxent_sym.solving.conflict import smallest_conflict
@@ -92,7 +93,7 @@ def _fit(problem: Problem, optimum: Optimum, run: Run) -> tuple[Fit, bool]:
     polished = run.method is Method.NEWTON and not run.tolerance and len(best.trace) - 1 <= limit
     if polished and run.objective is None:
         return best, True
-    if optimum.is_exact and not arrays.from_data:
+    if optimum.is_exact and isinstance(arrays.features, Cellwise):
         from maxent_sym.solving.exact.rational import Rational
 
         arrays = Rational.of(problem.exact).rounded(arrays)

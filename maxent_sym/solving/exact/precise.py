@@ -50,7 +50,7 @@ class PreciseDual:
         self.sizes = _numbers([max(map(abs, f)) or 1 for f in zip(*table.values, strict=True)])
         self.ridge = self.sizes**2 * arb(2) ** -(precision // 2)
         self.rounding = arb(2) ** (40 - precision)
-        self.bounded = np.array([a != b for a, b in zip(table.lower, table.upper, strict=True)])
+        self.bounded = ~np.isin(np.arange(table.count), table.equalities)
 
     def at(self, multipliers: Numbers) -> Precise:
         multipliers = _numbers(multipliers)
@@ -78,7 +78,7 @@ class PreciseDual:
         hessian = _numbers((roots.transpose() * roots).entries()).reshape(2 * self.sizes.shape)
         hessian += np.diag(self.ridge + self.penalty)
         resting = self.bounded & (point.multipliers == 0)
-        free = ~(resting & (point.gradient == 0)) if len(resting) else resting.astype(bool)
+        free = ~(resting & (point.gradient == 0))
         while True:
             step = 0 * self.sizes
             if not free.any():

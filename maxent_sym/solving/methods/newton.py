@@ -21,7 +21,7 @@ def newton(dual: Dual, point: Point) -> Iterator[Point]:
     """Ends by itself once the gain that a step promises is lost in rounding."""
     curvature = Curvature(dual)
     inverses = Inverses(curvature)
-    enough = 1e-26 if curvature.is_cheap else 1e-15 * max(0.01, min(1, abs(point.value)))
+    enough = 1e-30 if curvature.is_cheap else 1e-15 * max(0.01, min(1, abs(point.value)))
     least, stalls = np.inf, 0
     while stalls < 3:
         direction = direction_at(dual, point, inverses.at(point, enough))

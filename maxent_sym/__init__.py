@@ -1,1 +1,45 @@
-"""Derive, check and solve maximum-entropy problems, with every step verified."""
+"""Derive, check and solve maximum-entropy problems, with every step verified.
+
+Names load on first use, so that checking a document never imports SymPy or SciPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from maxent_sym import plots as plots
+    from maxent_sym.checking.api import check as check
+    from maxent_sym.checking.api import check_file as check_file
+    from maxent_sym.checking.prove import prove as prove
+    from maxent_sym.errors import InputError as InputError
+    from maxent_sym.estimator import MaxEntClassifier as MaxEntClassifier
+    from maxent_sym.logic.step import Verdict as Verdict
+    from maxent_sym.problem.bundled import example as example
+    from maxent_sym.problem.features import Feature as Feature
+    from maxent_sym.problem.problem import Problem as Problem
+
+_HOMES = {
+    "Feature": "problem.features",
+    "InputError": "errors",
+    "MaxEntClassifier": "estimator",
+    "Problem": "problem.problem",
+    "Verdict": "logic.step",
+    "check": "checking.api",
+    "check_file": "checking.api",
+    "derive": "deriving.derivation",
+    "derive_general": "deriving.general.api",
+    "example": "problem.bundled",
+    "load_ipython_extension": "magic",
+    "prove": "checking.prove",
+    "solve": "solving.solve",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

@@ -80,6 +80,11 @@ _LOOSE = _pattern(
     r"|approximat\w+|limit|Stirling|Taylor|sampl(?:e|es|ing) estimate|Monte Carlo",
     "吸收|并入|合并到|重新记|仍记|忽略|略去|省略|舍去|去掉常数|近似|极限|泰勒",
 )
+_SPECIAL = _pattern(
+    r"independen\w+|uniform\w*|determini\w+|special case|symmetr\w+|one-hot|equal(?:ly|ity)"
+    r"|in particular|for (?:example|instance)|two[- ](?:level|state|class)|binary|diagonal|i\.?i\.?d",
+    "独立|均匀|等概|特例|特别|特殊|对称|独热|等号|例如|比如|二分类|两类|两能级|对角",
+)
 
 
 def cue_of(statement: Statement) -> Cue:
@@ -119,3 +124,8 @@ def speaks_of_optimum(statement: Statement) -> bool:
 def is_loose(statement: Statement) -> bool:
     """Whether the prose says that something was absorbed, dropped or approximated."""
     return bool(_LOOSE.search(statement.before + " " + first_sentence(statement.after.lstrip())))
+
+
+def is_special_case(statement: Statement) -> bool:
+    """Whether the prose may have put something in force that no formula states."""
+    return bool(_SPECIAL.search(statement.lead[-200:] + statement.before + first_sentence(statement.after)))

@@ -43,6 +43,8 @@ class Glossary:
     unknowns: dict[Symbol, Unknown] = field(default_factory=dict)
     variables: set[str] = field(default_factory=set)  # families used before any had a definition
     unread: dict[str, frozenset[str]] = field(default_factory=dict)  # defined, but not legibly
+    faulty: dict[str, int] = field(default_factory=dict)  # the line of a malformed definition
+    constants: set[str] = field(default_factory=set)  # targets of constraints, as they are spelt
     indices: dict[tuple[str, Sort], Index] = field(default_factory=dict)
     expansions: dict[object, Expansion] = field(default_factory=dict)
 
@@ -52,6 +54,7 @@ class Glossary:
             *(old for old in earlier if not _replaces(definition, old)),
             definition,
         ]
+        self.faulty.pop(definition.head.base, None)
         self.unread.pop(definition.head.family, None)
         self._forget(definition.head.base)
 
@@ -59,6 +62,10 @@ class Glossary:
         earlier = self.definitions.get(head.base, [])
         self.definitions[head.base] = [old for old in earlier if old.head.template != head.template]
         self._forget(head.base)
+
+    def hold_constant(self, text: str) -> None:
+        self.constants.add(text)
+        self.expansions.clear()
 
     def index(self, letter: str, sort: Sort) -> Index:
         """The document's one free index of that name."""
@@ -81,4 +88,6 @@ def root_of(base: str) -> str:
 def _replaces(new: Definition, old: Definition) -> bool:
     kinds = [[s.kind for s in each.head.spots if not s.scripted] for each in (new, old)]
     same = new.head.template == old.head.template and kinds[0] == kinds[1]
+    alike = new.head.family == old.head.family and not (new.head.spots or old.head.spots)
+    same |= alike and not new.restated and not (new.head.args and old.head.args)
     return same and (old.restated or not new.restated)

@@ -33,6 +33,9 @@ class Meaning(Textbook):
         return self.term(self.vocabulary.parse(text, self.reading), scope)
 
     def term(self, node: s.Node, scope: Scope) -> t.Term:
+        if self.glossary.constants and node.text in self.glossary.constants:
+            name = node if isinstance(node, s.Name) else s.Name(node.tokens, node.text)
+            return self.unknown(self.use(name, scope), scope)
         match node:
             case s.Numeral():
                 return t.Number(node.value)

@@ -145,8 +145,8 @@ class Names(Points, ABC):
         raise s.Unreadable(_HIDDEN.fill(text=definition.head.name.text, on="?"))
 
     def expansion(self, definition: Definition, scope: Scope) -> Expansion:
-        frozen = scope.frozen | self.parameters(definition).keys()
-        key = (definition, frozen, self.reading.twists, scope.expanding and self.restating(scope))
+        frozen = scope.frozen.union(self.parameters(definition))
+        key = (definition, frozen, self.reading.twists, self.restating(scope))
         if key not in self.glossary.expansions:
             if len(scope.expanding) > MAX_DEFINITION_DEPTH:
                 raise s.Unreadable(_TOO_DEEP)

@@ -77,8 +77,9 @@ class Textbook(Names, ABC):
 
     def log(self, argument: Term) -> Term:
         """The document's plain `log`."""
-        vocabulary = self.vocabulary
-        if vocabulary.in_bits != (vocabulary.in_bits and self.reading.takes(Twist.OTHER_BASE)):
+        in_bits = self.vocabulary.in_bits
+        other = self.reading.takes if in_bits else self.reading.twists.__contains__
+        if in_bits != other(Twist.OTHER_BASE):
             return Log(argument) / Log(as_term(2))
         return Log(argument)
 

@@ -28,6 +28,7 @@ class Vocabulary:
     ranges: Ranges
     vectors: Vectors
     examples: dict[str, list[Use]]  # for each family, one full use of each form it is written in
+    complemented: frozenset[str]  # `p` where `1 - p_i` is written: the chance of an event
     in_bits: bool
     base_is_declared: bool
 
@@ -66,6 +67,7 @@ def survey(script: Script) -> Vocabulary:
         ranges,
         survey_vectors(nodes, alphabet),
         _examples(nodes, alphabet),
+        frozenset(_complemented(nodes)),
         in_bits=bits and not natural,
         base_is_declared=natural and not bits,
     )
@@ -133,3 +135,15 @@ def _examples(nodes: Sequence[s.Node], alphabet: Alphabet) -> dict[str, list[Use
             kinds = tuple(spot.kind for spot in use.spots if not spot.scripted)
             found[use.family].setdefault((use.template, kinds), use)
     return {family: list(uses.values()) for family, uses in found.items()}
+
+
+def _complemented(nodes: Sequence[s.Node]) -> Iterator[str]:
+    """Unless it is a softmax's p_i (1 - p_i), which also has a sum of p."""
+    every = [node for root in nodes for node in root.walk()]
+    summed = {s.bare(node.body).text for node in every if isinstance(node, s.Iterated)}
+    for node in every:
+        if isinstance(node, s.Applied) and isinstance(inner := s.bare(node.argument), s.Terms):
+            one, *rest = inner.terms
+            for term in rest if one.text == "1" else ():
+                if isinstance(term.body, s.Name) and term.body.text not in summed:
+                    yield term.body.base

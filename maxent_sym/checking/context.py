@@ -1,0 +1,133 @@
+"""Everything that is in force at one point of a document."""
+
+from dataclasses import dataclass, field, replace
+
+from maxent_sym.checking.claims import Claim, Reader
+from maxent_sym.checking.conventions import Conventions, is_distribution
+from maxent_sym.checking.premises import Premise, Standing, cited
+from maxent_sym.logic.substitution import subterms
+from maxent_sym.logic.terms import Entry, Fact, Relation, Sort, Sum, Symbol, Term, as_term
+from maxent_sym.reading.alphabet import Use
+from maxent_sym.reading.glossary import Glossary
+from maxent_sym.reading.statements import Script, Statement
+from maxent_sym.reading.vocabulary import Vocabulary, survey
+
+MAX_PREMISES = 120  # the oldest go first; a long document restates what it still needs
+
+
+@dataclass(frozen=True)
+class Lagrangian:
+    base: str
+    variables: frozenset[Symbol]
+    enforced: dict[Symbol, frozenset[Symbol]]  # each multiplier, with its constraint's unknowns
+    normalising: frozenset[Symbol]  # the multipliers of a sum to 1
+
+
+@dataclass(frozen=True)
+class Slope:
+    """A derivative that was worked out, and that the prose may yet set to zero."""
+
+    of: str
+    fact: Fact
+    section: int
+    armed: bool = False
+
+
+@dataclass(frozen=True)
+class Fault:
+    line: int
+    statement: Statement
+    claim: Claim  # the head of its chain, with the wrong result
+    facts: tuple[Fact, ...]  # what its author now believes
+
+
+@dataclass
+class Context:
+    script: Script
+    vocabulary: Vocabulary
+    conventions: Conventions
+    glossary: Glossary = field(default_factory=Glossary)
+    section: int = 0
+    premises: list[Premise] = field(default_factory=list)
+    slopes: list[Slope] = field(default_factory=list)
+    lagrangians: dict[str, Lagrangian] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+    seen: set[Symbol] = field(default_factory=set)  # in earlier relations
+    clouded: set[str] = field(default_factory=set)  # families in a premise that we could not use
+    sizes: dict[Sort, Sort] = field(default_factory=dict)  # fixed by a worked example
+    objectives: list[str] = field(default_factory=list)  # earlier heads with no free index
+    case: tuple[Claim, Statement] | None = None  # the latest `i = j` or `i ≠ j`
+
+    @classmethod
+    def of(cls, script: Script) -> "Context":
+        vocabulary = survey(script)
+        conventions = Conventions.of(script, vocabulary)
+        return cls(script, vocabulary, conventions, sizes=vocabulary.ranges.sized())
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.vocabulary, self.glossary, self.section)
+
+    def enter(self, statement: Statement) -> None:
+        if statement.section != self.section:
+            self.section = statement.section
+            self.premises = [p for p in self.premises if p.until is None or p.until >= self.section]
+
+    def use_of(self, symbol: Symbol) -> Use | None:
+        unknown = self.glossary.unknowns.get(symbol)
+        return unknown.use if unknown else None
+
+    def families(self, term: Term) -> set[str]:
+        return {use.family for symbol in term.symbols if (use := self.use_of(symbol))}
+
+    def is_distribution(self, symbol: Symbol) -> bool:
+        use = self.use_of(symbol)
+        return use is not None and is_distribution(use, self.vocabulary)
+
+    def notice(self, term: Term) -> None:
+        self.seen |= term.symbols
+        self.glossary.variables |= self.families(term)
+
+    def hold(self, premise: Premise) -> None:
+        kept = [old for old in self.premises if old.source != premise.source]
+        self.premises = [*kept, premise][-MAX_PREMISES:]
+        relation = premise.fact.relation
+        for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
+            if other == as_term(1) and (symbol := _summed_symbol(side)):
+                self.conventions.stated_sums.add(symbol)
+                self.conventions.forget()
+
+    def assume(self, claim: Claim, relation: Relation, line: int, standing: Standing) -> None:
+        sides = (relation.left, relation.right)
+        lone = [side.symbol for side in sides if isinstance(side, Entry) and relation.sign == "="]
+        fact = cited(relation, str(claim), line, lone[0] if lone else None)
+        until = self.section if standing == Standing.OFFERED else None
+        self.hold(Premise(fact, standing, str(claim), until))
+
+    def in_force(self, relation: Relation, *, solving: bool) -> list[Premise]:
+        """`solving` brings in the latest derivatives that the prose has set to zero."""
+        premises = list(self.premises)
+        if solving:
+            armed = [slope for slope in self.slopes if slope.armed]
+            latest = [slope for slope in armed if slope.of == armed[-1].of]
+            premises += [Premise(slope.fact, Standing.OFFERED) for slope in latest]
+        symbols = relation.difference.symbols.union(*(premise.symbols for premise in premises))
+        return self.conventions.about(symbols, self.reader) + premises
+
+    def arm(self) -> None:
+        recent = self.section - 1
+        self.slopes = [replace(s, armed=s.armed or s.section >= recent) for s in self.slopes]
+
+    def solved_for(self) -> set[Symbol]:
+        """The unknowns of the equations under way: stating one of them is a claim."""
+        found = {slope.fact.solves for slope in self.slopes if slope.armed}
+        found |= {p.fact.solves for p in self.premises if p.standing == Standing.DERIVED}
+        for lagrangian in self.lagrangians.values():
+            found |= lagrangian.variables | lagrangian.enforced.keys()
+        return {symbol for symbol in found if symbol}
+
+
+def _summed_symbol(term: Term) -> Symbol | None:
+    *sums, last = subterms(term)
+    whole = bool(sums) and all(isinstance(part, Sum) for part in sums)
+    return last.symbol if whole and isinstance(last, Entry) else None

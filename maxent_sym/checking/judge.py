@@ -1,0 +1,112 @@
+"""A verdict on every relation of a document, in reading order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from maxent_sym.checking import side_conditions
+from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.context import Context as InForce
+from maxent_sym.checking.finding import Finding
+from maxent_sym.checking.lookahead import define_ahead
+from maxent_sym.checking.matter import Matter
+from maxent_sym.checking.optima import has_optimum, judge_optimum
+from maxent_sym.checking.restating import restate
+from maxent_sym.checking.roles import given, judge_link
+from maxent_sym.checking.unreadable import judge_unreadable, unbalanced
+from maxent_sym.logic.step import Step, Verdict
+from maxent_sym.reading.cues import is_denied, speaks_of_optimum
+from maxent_sym.reading.document import Document, Piece, Prose
+from maxent_sym.reading.statements import Statement, read_statements
+from maxent_sym.reading.syntax import Unreadable
+from maxent_sym.words import Words
+
+if TYPE_CHECKING:
+    from maxent_sym.problem.problem import Problem
+
+_DENIED = Words("quoted in order to be denied", "这是文中要否定的式子")
+_SKIPPED = Words("skipped at the author's request", "按作者的注释跳过")
+
+
+@dataclass(frozen=True)
+class Context:
+    """The text that came before, such as a notebook's earlier cells."""
+
+    pieces: tuple[Piece, ...] = ()
+
+
+def judge(
+    document: Document, *, problem: Problem | None = None, context: Context | None = None
+) -> tuple[tuple[Finding, ...], Context]:
+    earlier = context.pieces if context else ()
+    pieces = (*earlier, *document.pieces)
+    script = read_statements(replace(document, pieces=pieces))
+    in_force = InForce.of(script)
+    if problem is not None:
+        from maxent_sym.checking.worked_example import put_in_force
+
+        put_in_force(problem, in_force)
+    findings = [
+        replace(finding, piece=finding.piece - len(earlier))
+        for at in range(len(script.statements))
+        for finding in _findings(in_force, script.statements, at)
+        if finding.piece >= len(earlier)
+    ]
+    findings.sort(key=lambda finding: finding.piece)
+    return tuple(findings), Context((*pieces, Prose("\n\n")))
+
+
+def _findings(context: InForce, statements: Sequence[Statement], at: int) -> Iterator[Finding]:
+    statement, later = statements[at], statements[at + 1 : at + 12]
+    context.enter(statement)
+    if statement.fault:
+        side = statement.sides[0]
+        yield Finding(
+            verdict=Verdict.UNCHECKED,
+            source=side.text,
+            message=statement.fault,
+            place=side.first,
+            piece=statement.piece,
+            span=(side.first, side.last),
+        )
+    if not statement.links:
+        return
+    steps = list(_steps(context, statement, later))
+    for position, (link, step) in enumerate(zip(statement.links, steps, strict=True)):
+        left, right = statement.sides[position : position + 2]
+        fields = vars(step) | {"source": f"{left.text} {link.text} {right.text}".strip()}
+        yield Finding(**fields, place=link.place, piece=link.piece, span=(link.place, right.last))
+
+
+def _steps(context: InForce, statement: Statement, later: Sequence[Statement]) -> Iterator[Step]:
+    if statement.directive == "skip" or (statement.directive is None and is_denied(statement)):
+        yield from (given(_SKIPPED if statement.directive else _DENIED) for _ in statement.links)
+        return
+    if step := side_conditions.note(context, statement):
+        yield from (step for _ in statement.links)
+        return
+    side_conditions.choose_case(context, statement, later)
+    define_ahead(context, statement, later)
+    if speaks_of_optimum(statement):
+        context.arm()
+    steps: list[Step] = []
+    for at, link in enumerate(statement.links):
+        claim = Claim(statement.sides[at].text, link.sign, statement.sides[at + 1].text)
+        matter = Matter(context, statement, at, claim)
+        steps.append(_step(matter))
+        for side in (claim.left, claim.right):
+            if term := context.reader.try_term(side):
+                context.notice(term)
+    restate(context, statement, steps)
+    yield from steps
+
+
+def _step(matter: Matter) -> Step:
+    try:
+        if step := unbalanced(matter) or side_conditions.note_link(matter):
+            return step
+        return judge_optimum(matter) if has_optimum(matter) else judge_link(matter)
+    except Unreadable as error:
+        return judge_unreadable(matter, error)

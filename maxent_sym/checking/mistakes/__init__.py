@@ -1,0 +1,1 @@
+"""The named mistakes: one file each, with its explanation and its repairs."""

@@ -1,0 +1,74 @@
+"""A constant, a factor or a term that went missing, or came from nowhere."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
+from maxent_sym.reading import syntax as s
+from maxent_sym.words import Words
+
+MAX_FACTORS = 8
+
+
+def constants(draft: Draft) -> Iterator[Claim]:
+    for slot in draft.slots():
+        yield from (draft.put(slot, f"{draft.of(slot)} {sign} 1") for sign in "+-")
+    for node in draft.nodes():
+        if isinstance(node, s.Terms) and len(node.terms) > 1:
+            for term in node.terms:
+                yield draft.spliced((term.start, term.end, ""))
+        if isinstance(node, s.Factors):
+            yield from (draft.put(factor, "") for factor in node.factors)
+        if isinstance(node, s.Quotient):
+            yield draft.put(node, draft.grouped(node.top))
+        if isinstance(node, s.Power) and node.base.text != "e":
+            yield draft.put(node, draft.of(node.base))
+        if isinstance(node, s.Numeral) and node.value.denominator == 1:
+            near = {node.value + 1, node.value - 1, node.value * 2, node.value / 2, Fraction(1)}
+            whole = sorted(n for n in near - {node.value} if n > 0 and n.denominator == 1)
+            yield from (draft.put(node, str(number)) for number in whole)
+
+
+def factors(suspect: Suspect) -> list[str]:
+    """What the left side holds, the plain letters first: one of them may have been lost."""
+    context, left = suspect.trial.matter.context, suspect.trial.best.relation.left
+    sides = [draft.root for draft in map(suspect.draft, ("left", "right")) if draft]
+    related = left.symbols.union(*(p.symbols for p in suspect.trial.tried[0].premises if p.source))
+    uses = (use for symbol in sorted(related, key=repr) if (use := context.use_of(symbol)))
+    names = [use.name for use in uses if not use.spots]
+    names += [n for side in sides for n in Draft(suspect.claim, "left", side).nodes() if isinstance(n, s.Name)]
+    names += [use.name for symbol in sorted(left.symbols, key=repr) if (use := context.use_of(symbol))]
+    return [*dict.fromkeys(name.text for name in names if name.text != "e")][:MAX_FACTORS]
+
+
+def repairs(suspect: Suspect) -> Iterator[Claim]:
+    for draft in suspect.drafts:
+        yield from constants(draft)
+    draft = suspect.draft("right")
+    if draft is None:
+        return
+    inner = (node.body for node in draft.nodes() if isinstance(node, s.Iterated))
+    parts = list(dict.fromkeys([*draft.summands(), draft.root, *inner]))
+    for factor in [*factors(suspect), "2", "3"]:
+        for part in parts:
+            times = r" \cdot " if factor.isdigit() else " "
+            yield draft.put(part, f"{factor}{times}{draft.grouped(part)}")
+            yield draft.put(part, rf"\frac{{1}}{{{factor}}} {draft.grouped(part)}")
+    for factor in factors(suspect):
+        for term in (factor, rf"\log {factor}"):
+            yield from (draft.rewritten(f"{draft.text} {sign} {term}") for sign in "+-")
+
+
+MISTAKE = Mistake(
+    "dropped-constant",
+    Words("a constant, a factor or a term is lost, or extra", "丢了或多了一个常数、因子或一项"),
+    Words(
+        r"The usual ones are the $+1$ that comes from differentiating $p \log p$, the inner "
+        r"factor of the chain rule, and a $1/N$.",
+        r"最常丢的是对 $p \log p$ 求导得到的 $+1$、链式法则带出的内层因子，以及 $1/N$。",
+    ),
+    r"$$\frac{d}{dp} (p \log p) = \log p$$",
+    r"$$\frac{d}{dp} (p \log p) = \log p + 1$$",
+    repairs,
+)

@@ -1,0 +1,113 @@
+"""An average written without its probabilities."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
+from maxent_sym.reading import syntax as s
+from maxent_sym.reading.alphabet import Use, is_probability
+from maxent_sym.words import Words
+
+MAX_SUMS = 3  # that may all lack their weights at once
+
+
+def weights(suspect: Suspect) -> list[Use]:
+    return list(dict.fromkeys(suspect.trial.matter.context.reader.meaning().distributions()))
+
+
+def spelt(weight: Use, letters: set[str]) -> Iterator[str]:
+    """The weight at these letters: `p_i` under a sum over j is `p_j`."""
+    own = {str(spot.letter) for spot in weight.spots}
+    if own & letters:
+        yield weight.name.text
+    if len(own) == 1 or any(spot.given for spot in weight.spots):
+        for letter in sorted(letters - own):
+            text = weight.template
+            for at, spot in enumerate(weight.spots, 1):
+                text = text.replace(f"#{at}", letter if at == 1 else str(spot.letter))
+            yield text
+
+
+def insertions(suspect: Suspect, draft: Draft, node: s.Iterated) -> list[tuple[int, int, str]]:
+    letters = {binder.letter for binder in node.binders}
+    texts = dict.fromkeys(text for weight in weights(suspect) for text in spelt(weight, letters))
+    body = node.body
+    return [(body.start, body.end, f" {text} {draft.grouped(body)}") for text in texts]
+
+
+def repairs(suspect: Suspect) -> Iterator[Claim]:
+    for draft in suspect.drafts:
+        for node in draft.nodes():
+            if isinstance(node, s.Iterated):
+                yield from map(draft.spliced, insertions(suspect, draft, node))
+        for part in draft.summands():
+            if not isinstance(part, s.Iterated):
+                texts = (weight.name.text for weight in weights(suspect))
+                yield from (draft.put(part, f"{text} {draft.grouped(part)}") for text in texts)
+    if draft := suspect.draft("right"):
+        yield from everywhere(suspect, draft)
+
+
+def everywhere(suspect: Suspect, draft: Draft) -> Iterator[Claim]:
+    """Every sum unweighted: "data minus model", said of the gradient of one term."""
+    terms = [t.body for t in draft.root.terms] if isinstance(draft.root, s.Terms) else []
+    sums = [term for term in terms if isinstance(term, s.Iterated)]
+    if not 1 < len(sums) <= MAX_SUMS:
+        return
+    options = [[e for e in insertions(suspect, draft, node) if "{" in e[2][:9]] for node in sums]
+    for edits in product(*options):
+        claim = draft.spliced(*edits)
+        yield from (replace(claim, left=left) for left in lefts(suspect))
+
+
+def lefts(suspect: Suspect) -> Iterator[str]:
+    """A derivative that has indices the right side lacks was meant of the whole objective."""
+    matter, relation = suspect.trial.matter, suspect.trial.best.relation
+    draft = suspect.draft("left")
+    if relation.left.free <= relation.right.free:
+        yield suspect.claim.left
+    elif draft and isinstance(draft.root, s.Differentiated):
+        for objective in matter.context.objectives[:-3:-1]:
+            yield draft.put(draft.root.body, objective).left
+
+
+def misplaced(suspect: Suspect) -> Iterator[Claim]:
+    for draft in suspect.drafts:
+        for node in draft.nodes():
+            if isinstance(node, s.Name) and is_probability(node.base):
+                letters = suspect.letters(node)
+                texts = {text for weight in weights(suspect) for text in spelt(weight, letters)}
+                yield from (draft.put(node, text) for text in sorted(texts - {node.text}))
+
+
+MISTAKE = Mistake(
+    "missing-weight",
+    Words("a sum lacks its probability weights", "求和漏掉了概率权重"),
+    Words(
+        r"An expectation weighs each term by its probability. In a conditional model the data's "
+        r"side takes $\tilde P(x,y)$, and the model's side $\tilde P(x) P(y|x)$.",
+        r"期望要按概率给每一项加权。在条件模型里，数据一侧的权重是 $\tilde P(x,y)$，模型一侧是 "
+        r"$\tilde P(x) P(y|x)$。",
+    ),
+    r"Let $p_i = e^{b c_i} / \sum_j e^{b c_j}$. Then"
+    r" $$\frac{d}{db} \log \sum_i e^{b c_i} = \sum_i c_i$$",
+    r"Let $p_i = e^{b c_i} / \sum_j e^{b c_j}$. Then"
+    r" $$\frac{d}{db} \log \sum_i e^{b c_i} = \sum_i p_i c_i$$",
+    repairs,
+)
+
+WRONG_DISTRIBUTION = Mistake(
+    "wrong-distribution",
+    Words("one distribution is written for another", "用错了分布"),
+    Words(
+        "A joint, a marginal and a conditional look alike, and so do the data's distribution and "
+        "the model's.",
+        "联合分布、边缘分布和条件分布长得很像，经验分布和模型分布也是。",
+    ),
+    r"$$\sum_{x,y} p(x,y) g(x) = \sum_x g(x) \sum_y p(x,y) = \sum_x g(x) \sum_y p(y|x)$$",
+    r"$$\sum_{x,y} p(x,y) g(x) = \sum_x g(x) \sum_y p(x,y) = \sum_x g(x) p(x)$$",
+    misplaced,
+    telling=False,
+)

@@ -1,0 +1,134 @@
+"""What a named mistake is, and the false step that it is tried on."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.trial import Trial
+from maxent_sym.reading import syntax as s
+from maxent_sym.reading.alphabet import Spot
+from maxent_sym.words import Words
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One side of a claim, to be edited in its author's own text."""
+
+    claim: Claim
+    side: Literal["left", "right"]
+    root: s.Node
+
+    @property
+    def text(self) -> str:
+        return self.claim.left if self.side == "left" else self.claim.right
+
+    def of(self, node: s.Node) -> str:
+        return self.text[node.start : node.end]
+
+    def grouped(self, node: s.Node) -> str:
+        """Its text, safe to put after a sign, a factor or a log."""
+        return rf"\left({self.of(node)}\right)" if isinstance(node, s.Terms) else self.of(node)
+
+    def spliced(self, *edits: tuple[int, int, str]) -> Claim:
+        text = self.text
+        for start, end, new in sorted(edits, reverse=True):
+            text = f"{text[:start]}{new}{text[end:]}"
+        return self.rewritten(text)
+
+    def rewritten(self, text: str) -> Claim:
+        tidy = " ".join(text.split())
+        return replace(self.claim, left=tidy) if self.side == "left" else replace(self.claim, right=tidy)
+
+    def put(self, node: s.Node, new: str) -> Claim:
+        """A script of one token has no braces yet, so a longer text needs them."""
+        before = self.text[: node.start].rstrip()
+        scripted = before.endswith(("^", "_", r"\frac")) or (
+            self.of(node).startswith("{") and self.of(node).endswith("}")
+        )
+        glued = before[-1:].isalpha() and new[:1].isalpha()
+        new = f"{{{new}}}" if scripted else " " * glued + new
+        spaced = new[-1:].isalpha() and self.text[node.end : node.end + 1].isalpha()
+        return self.spliced((node.start, node.end, new + " " * spaced))
+
+    def nodes(self) -> Iterator[s.Node]:
+        """The parts that are arithmetic: not subscripts, ranges or the variable of a derivative."""
+        return _arithmetic(self.root)
+
+    def slots(self) -> Iterator[s.Node]:
+        """The places that can hold a whole sum of terms."""
+        yield self.root
+        for node in self.nodes():
+            if isinstance(node, s.Bracketed):
+                yield node.body
+            elif isinstance(node, s.Quotient) and node.tokens[0].text == r"\frac":
+                yield from (node.top, node.bottom)
+            elif isinstance(node, s.Power) and s.letter_of(node.base) == "e":
+                yield node.exponent
+
+    def summands(self) -> Iterator[s.Node]:
+        """Each term of each such place, without its sign."""
+        for slot in self.slots():
+            yield from [t.body for t in slot.terms] if isinstance(slot, s.Terms) else [slot]
+
+
+def _arithmetic(node: s.Node) -> Iterator[s.Node]:
+    yield node
+    if isinstance(node, s.Name):
+        children = [arg for arg in node.args if not isinstance(arg, s.Name | s.Comparison)]
+    elif isinstance(node, s.Iterated | s.Differentiated):
+        children = [node.body]
+    else:
+        children = list(node.children)
+    for child in children:
+        yield from _arithmetic(child)
+
+
+@dataclass(frozen=True)
+class Suspect:
+    trial: Trial
+
+    @property
+    def claim(self) -> Claim:
+        return self.trial.claim
+
+    def draft(self, side: Literal["left", "right"]) -> Draft | None:
+        root = self.trial.matter.context.vocabulary.try_parse(getattr(self.claim, side))
+        return root and Draft(self.claim, side, root)
+
+    @cached_property
+    def drafts(self) -> list[Draft]:
+        """The right side; and the left, where it opens the chain and is more than a name."""
+        matter = self.trial.matter
+        editable = matter.is_first and not matter.differentiates
+        left = self.draft("left") if editable and not isinstance(matter.left, s.Name) else None
+        return [draft for draft in (self.draft("right"), left) if draft]
+
+    def spots(self, node: s.Node) -> Iterator[Spot]:
+        alphabet = self.trial.matter.context.vocabulary.alphabet
+        found = (spot for name in node.names() for spot in alphabet.use(name).spots)
+        return iter({id(spot.node): spot for spot in found if spot.letter}.values())
+
+    def letters(self, node: s.Node) -> set[str]:
+        return {str(spot.letter) for spot in self.spots(node)}
+
+    @cached_property
+    def strays(self) -> list[str]:
+        """The indices that are free on the right only."""
+        relation = self.trial.best.relation
+        return sorted(index.name for index in relation.right.free - relation.left.free)
+
+    def sum_over(self, letters: Iterable[str]) -> str:
+        return rf"\sum_{{{','.join(letters)}}}"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    code: str
+    title: Words
+    explanation: Words
+    wrong: str  # a short document that makes it
+    right: str
+    repairs: Callable[[Suspect], Iterable[Claim]] = lambda _: ()
+    telling: bool = True  # one such edit away from a theorem, a relation was meant as a claim

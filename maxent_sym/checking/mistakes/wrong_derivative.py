@@ -1,0 +1,36 @@
+"""A derivative that no small edit puts right."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
+from maxent_sym.logic.decide import simplified
+from maxent_sym.logic.latex import latex
+from maxent_sym.words import Words
+
+
+def worked_out(suspect: Suspect) -> Iterator[Claim]:
+    """The left side, simplified by us."""
+    attempt = suspect.trial.tried[0]
+    value = simplified(attempt.read.relation.left, next(attempt.tiers()))
+    yield replace(suspect.claim, sign="=", right=latex(value))
+
+
+def repairs(suspect: Suspect) -> Iterator[Claim]:
+    if suspect.trial.matter.differentiates:
+        yield from worked_out(suspect)
+
+
+MISTAKE = Mistake(
+    "wrong-derivative",
+    Words("this is not the derivative", "导数求错了"),
+    Words(
+        "The repair is the derivative worked out afresh, in the document's own symbols.",
+        "修正一行是用文中的记号重新求出的导数。",
+    ),
+    r"$$\frac{d}{dz} \log(1 + e^z) = z e^z$$",
+    r"$$\frac{d}{dz} \log(1 + e^z) = \frac{e^z}{1 + e^z}$$",
+    repairs,
+    telling=False,
+)

@@ -1,0 +1,247 @@
+"""Trying a claim under every sensible reading, with the premises that are fairly in force."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from maxent_sym.checking.claims import Claim, Read
+from maxent_sym.checking.context import Lagrangian
+from maxent_sym.checking.matter import Matter
+from maxent_sym.checking.premises import Premise, Standing
+from maxent_sym.checking.variants import Resizer, listed_sizes, proportional, within
+from maxent_sym.logic.decide import Proof, decide, prove, refute, screen
+from maxent_sym.logic.latex import latex
+from maxent_sym.logic.relevance import vocabulary
+from maxent_sym.logic.step import Step, Verdict
+from maxent_sym.logic.substitution import subterms
+from maxent_sym.logic.terms import Delta, Entry, Fact, Index, Named, Relation, Sort, Sum, as_term
+from maxent_sym.reading.alphabet import is_probability
+from maxent_sym.reading.glossary import root_of
+from maxent_sym.reading.meaning import axes
+from maxent_sym.reading.reading import Twist
+from maxent_sym.words import Words
+
+_CASE = Words("in the case ${case}$", "在 ${case}$ 的情形下")
+_SIZE = Words("${name} = {size}$", "${name} = {size}$")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One reading, with the premises that go with it."""
+
+    read: Read
+    premises: tuple[Premise, ...]
+
+    def tiers(self) -> Iterator[tuple[Fact, ...]]:
+        """The facts, by growing reach."""
+        for standing in sorted({Standing.STATED, *(p.standing for p in self.premises)}):
+            yield tuple(p.fact for p in self.premises if p.standing <= standing)
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        return tuple(premise.fact for premise in self.premises)
+
+
+@dataclass(frozen=True)
+class Success:
+    attempt: Attempt
+    proof: Proof
+
+    @property
+    def used(self) -> list[Premise]:
+        return [premise for premise in self.attempt.premises if premise.fact in self.proof.facts]
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        conditions = (f"${latex(condition)}$" for condition in self.proof.conditions)
+        labels = (fact.label for fact in self.proof.facts)
+        return tuple(dict.fromkeys([*self.attempt.read.notes, *labels, *conditions]))
+
+
+@dataclass(frozen=True)
+class Trial:
+    matter: Matter
+    claim: Claim
+    strict: bool = True  # a Lagrangian's constraints are off while it is expanded
+
+    @cached_property
+    def best(self) -> Read:
+        """Raises `Unreadable` if there is no reading at all."""
+        return self.matter.context.reader.best(self.claim)
+
+    def attempts(self) -> Iterator[Attempt]:
+        yield from self.variants(self.best)
+        written = {latex(self.best.relation)}
+        for read in self.matter.context.reader.readings(self.claim):
+            if read.twists != self.best.twists and self.is_fair(read):
+                hidden = read.twists & {Twist.MODEL, Twist.LATEST} or _has_names(read.relation)
+                if hidden or latex(read.relation) not in written:
+                    written.add(latex(read.relation))
+                    yield from self.variants(read)
+
+    def is_fair(self, read: Read) -> bool:
+        """Taking P for the model would make any comparison of the two an equality."""
+        if Twist.MODEL in read.twists and read.relation.sign != "=":
+            sides = (self.matter.left, self.matter.right)
+            names = [name for side in sides if side for name in side.names()]
+            meaning = self.matter.context.reader.meaning()
+            forms = {meaning.family(name) for name in names if is_probability(name.base)}
+            return len({root_of(form.split("_")[0]) for form in forms}) == len(forms)
+        return True
+
+    def variants(self, read: Read) -> Iterator[Attempt]:
+        if self.claim.sign == "∝":
+            if over := self.drawn_index(read.relation):
+                read = replace(read, relation=proportional(read.relation, over))
+            else:
+                return
+        premises = tuple(self.premises(read.relation))
+        if case := self.case(read):
+            yield Attempt(case, premises)
+            return
+        yield Attempt(read, premises)
+        if sizes := self.sizes(read.relation, premises):
+            resizer = Resizer(sizes)
+            notes = (_SIZE.fill(name=old.name, size=new.size) for old, new in sizes.items())
+            yield Attempt(
+                replace(read, relation=resizer.relation(read.relation), notes=(*read.notes, *notes)),
+                tuple(replace(premise, fact=resizer.fact(premise.fact)) for premise in premises),
+            )
+
+    def drawn_index(self, relation: Relation) -> Index | None:
+        """The outcome of the distribution on the left of ∝."""
+        for part in subterms(relation.left):
+            if isinstance(part, Entry | Named):
+                return next((p for p in part.points if p in relation.left.free), None)  # type: ignore[misc]
+        return None
+
+    def sizes(self, relation: Relation, premises: Sequence[Premise]) -> dict[Sort, Sort]:
+        said = vocabulary(relation.difference)
+        related = [p.fact.relation for p in premises if p.symbols & relation.difference.symbols]
+        sizes = listed_sizes([relation, *related]) | self.matter.context.sizes
+        largest = {member.sort: member.position for member in sorted(said.members, key=lambda m: m.position)}
+        return {
+            old: new
+            for old, new in sizes.items()
+            if old in said.sorts and largest.get(old, 0) <= (new.size or 0)
+        }
+
+    def case(self, read: Read) -> Read | None:
+        """The reading under a nearby `i = j` or `i ≠ j`."""
+        relation = read.relation
+        condition = self.matter.context.case
+        if condition is None or any(isinstance(x, Delta) for x in subterms(relation.right)):
+            return None
+        claim = condition[0]
+        free = {index.name: index for index in relation.difference.free}
+        a, b = free.get(claim.left.strip()), free.get(claim.right.strip())
+        if not (a and b and a.sort == b.sort):
+            return None
+        indicator = Delta(a, b) if claim.sign == "=" else 1 - Delta(a, b)
+        note = _CASE.fill(case=str(claim))
+        return replace(read, relation=within(relation, indicator), notes=(*read.notes, note))
+
+    # Which premises are in force.
+
+    def premises(self, relation: Relation) -> list[Premise]:
+        matter = self.matter
+        premises = matter.context.in_force(relation, solving=not matter.differentiates)
+        if self.strict and (lagrangian := self.lagrangian):
+            premises = [p for p in premises if not self.is_enforced(p, lagrangian, relation)]
+        return self.keeping_slope(premises) if matter.differentiates else premises
+
+    @cached_property
+    def lagrangian(self) -> Lagrangian | None:
+        """The Lagrangian that this chain expands or differentiates, at a general distribution."""
+        matter = self.matter
+        for name in matter.head.names() if matter.head and matter.head_term else ():
+            found = matter.context.lagrangians.get(root_of(name.base))
+            if found and matter.head_term and found.variables & matter.head_term.symbols:
+                return found
+        return None
+
+    def is_enforced(self, premise: Premise, lagrangian: Lagrangian, relation: Relation) -> bool:
+        """With it, any error in its multiplier's term would be "proved"."""
+        if not premise.is_equation or premise.symbols.isdisjoint(lagrangian.variables):
+            return False
+        if self.matter.differentiates or premise.standing != Standing.STATED:
+            return True
+        normalises = premise.symbols <= lagrangian.variables
+        kept = lagrangian.enforced.keys() & relation.right.symbols
+        return any((multiplier in lagrangian.normalising) == normalises for multiplier in kept)
+
+    def keeping_slope(self, premises: list[Premise]) -> list[Premise]:
+        """Leave out what makes the derivative 0, for then any multiple of it would pass."""
+        head = self.matter.head_term
+        if head is None:
+            return premises
+        vanishes = Relation(head, "=", as_term(0))
+        if not screen(vanishes, [premise.fact for premise in premises]):
+            return premises
+        kept = [p for p in premises if not p.is_equation or not p.source]
+        kept = [p for p in kept if p.standing != Standing.LIKELY or not p.is_equation]
+        if screen(vanishes, [premise.fact for premise in kept]):
+            return premises
+        for premise in premises:
+            if premise not in kept and not screen(vanishes, [p.fact for p in (*kept, premise)]):
+                kept.append(premise)
+        return [premise for premise in premises if premise in kept]
+
+    # Deciding.
+
+    @cached_property
+    def tried(self) -> list[Attempt]:
+        return []
+
+    def proved(self) -> Success | None:
+        for attempt in self.attempts():
+            self.tried.append(attempt)
+            if success := proof_of(attempt):
+                return success
+        return None
+
+    def outcome(self) -> Step:
+        """After `proved` has failed: false only if every reading is refuted."""
+        steps = [self.decided(attempt) for attempt in self.tried]
+        undecided = [step for step in steps if step.verdict != Verdict.FALSE]
+        tested = [step for step in undecided if step.verdict == Verdict.TESTED]
+        return (tested or undecided or steps or [Step(verdict=Verdict.UNCHECKED)])[0]
+
+    def decided(self, attempt: Attempt) -> Step:
+        relation = attempt.read.relation
+        step = decide(relation, attempt.facts)
+        if step.verdict == Verdict.UNCHECKED and (fewer := self.bearing(attempt)) != attempt.facts:
+            step = decide(relation, fewer)
+        if step.verdict == Verdict.PROVED:  # by a route that `proof_of` did not take: be modest
+            return replace(step, verdict=Verdict.TESTED)
+        return step
+
+    def bearing(self, attempt: Attempt) -> tuple[Fact, ...]:
+        """Without the equations on a distribution that the claim does not speak of."""
+        context, said = self.matter.context, attempt.read.relation.difference.symbols
+        variables = {v for each in context.lagrangians.values() for v in each.variables}
+        variables |= {p.fact.solves for p in attempt.premises if p.source and p.fact.solves}
+        multipliers = {m for each in context.lagrangians.values() for m in each.normalising}
+        if said & multipliers:
+            return attempt.facts
+        absent = variables - said
+        return tuple(p.fact for p in attempt.premises if p.symbols.isdisjoint(absent))
+
+    @property
+    def mixes_vectors(self) -> bool:
+        relation = self.best.relation
+        return bool(axes(relation.left)) != bool(axes(relation.right)) and bool(
+            relation.left.symbols and relation.right.symbols
+        )
+
+
+def proof_of(attempt: Attempt) -> Success | None:
+    relation = attempt.read.relation
+    for facts in attempt.tiers():
+        if screen(relation, facts) and (proof := prove(relation, facts)):
+            return None if refute(relation, proof.facts) else Success(attempt, proof)
+    return None
+
+
+def _has_names(relation: Relation) -> bool:
+    return any(isinstance(part, Named | Sum) for part in subterms(relation.difference))

@@ -28,18 +28,21 @@ _FOLLOWS = {"kkt": "strong_duality"}
 _UNCOMPARED = {"minimum", "kkt"}
 _ROWS_IN_A_DISPLAY = 6
 
+_DEFINE = Words("For this problem, define", "对于本题，定义")
+_DERIVATIVES = Words("In this problem the derivatives are", "本题的各偏导数为")
 _LEADS = {
-    "entropy": Words("For this problem, define", "对于本题，定义"),
+    "entropy": _DEFINE,
     "constraints": Words("Written out, the problem is subject to", "本题的约束条件为"),
-    "stationarity": Words("In this problem the derivatives are", "本题的各偏导数为"),
+    "lagrangian": _DEFINE,
+    "stationarity": _DERIVATIVES,
     "exponential": Words(
         "Setting each of them to zero here, we get", "在本题中令各偏导数为 0，解得"
     ),
-    "partition": Words("For this problem, define", "对于本题，定义"),
+    "partition": _DEFINE,
     "normaliser": Words("Here the normalisation gives", "在本题中，由规范化约束得"),
     "model": Words("So this problem's model is", "所以本题的模型为"),
     "dual": Words("For this problem, the dual function is", "本题的对偶函数为"),
-    "gradient": Words("In this problem the derivatives are", "本题的各偏导数为"),
+    "gradient": _DERIVATIVES,
 }
 _LETTERED = Words(
     "A formula whose number has a letter is this problem's form of the step above it, "

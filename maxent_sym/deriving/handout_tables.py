@@ -25,7 +25,7 @@ _SAMPLED = Words(
 _STATED = Words("We want the distribution of {outcome}.", "求“{outcome}”的分布。")
 _GAUSSIAN = Words("The Gaussian prior has width {sigma}.", "高斯先验的标准差为 {sigma}。")
 _FEATURES = Words(
-    "All that we hold it to is the mean of each of these features:",
+    "It is constrained only by the means of these features:",
     "对它的要求只有下列各特征的均值：",
 )
 _CELLS = Words(

@@ -11,6 +11,8 @@ from maxent_sym.display.mathml import mathml
 from maxent_sym.display.unicode import plain
 from maxent_sym.words import Language, say
 
+_PHONE = 42  # the width of a formula's line there, in average characters
+
 
 def write(blocks: Sequence[b.Block], lang: Language, *, fragment: bool = False) -> str:
     body = "\n".join(_block(block, lang) for block in blocks)
@@ -61,7 +63,7 @@ def _block(block: b.Block, lang: Language) -> str:
         case b.Paragraph(text, aside):
             return ('<p class="aside">' if aside else "<p>") + f"{inline(text, lang)}</p>"
         case b.Formula(latex, _, verdict):
-            math = mathml(laid_out(say(latex, lang)), display=True)
+            math = _display(say(latex, lang))
             tag = f'<span class="tag {escape(verdict)}">{escape(b.tag(block, lang))}</span>'
             return f'<div class="formula"><div class="scroll">{math}</div>{tag}</div>'
         case b.Table():
@@ -75,6 +77,17 @@ def _block(block: b.Block, lang: Language) -> str:
             words = escape(say(caption, lang))
             image = f'<img src="{source}" alt="{words}">'
             return f"<figure>{image}<figcaption>{words}</figcaption></figure>"
+
+
+def _display(latex: str) -> str:
+    """MathML does not wrap, so a long formula comes twice and the screen's width picks one."""
+    wide, narrow = laid_out(latex), laid_out(latex, line=_PHONE)
+    if wide == narrow:
+        return mathml(wide, display=True)
+    forms = {"wide": wide, "narrow": narrow}.items()
+    return "".join(
+        f'<div class="{name}">{mathml(form, display=True)}</div>' for name, form in forms
+    )
 
 
 def _table(table: b.Table, lang: Language) -> str:

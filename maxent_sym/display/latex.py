@@ -22,10 +22,12 @@ _PREAMBLE = r"""
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \setlength{\emergencystretch}{4em}
-\setcounter{secnumdepth}{0}
+\renewcommand{\arraystretch}{1.15}
+\allowdisplaybreaks
 """
 _BEYOND_LATIN = re.compile("[^\x00-\xffœŒšŠžŽ–—‘’“”…•€]")
-_PAGE = 80  # the text's width in average characters
+_TALL = 8  # rows
+_PAGE = 78  # the text's width in average characters
 
 
 def write(blocks: Sequence[b.Block], lang: Language, *, fragment: bool = False) -> str:
@@ -51,7 +53,7 @@ def _block(block: b.Block, lang: Language) -> str:
         case b.Formula(latex):
             tag = b.tag(block, lang)
             margin = f"\n\\tag*{{{in_text(tag)}}}" if tag else ""
-            return _environment("equation*", laid_out(say(latex, lang)) + margin)
+            return _display(laid_out(say(latex, lang)), margin)
         case b.Table():
             return _table(block, lang)
         case b.Items(items):
@@ -68,6 +70,14 @@ def _environment(name: str, body: str) -> str:
     return f"\\begin{{{name}}}\n{body}\n\\end{{{name}}}"
 
 
+def _display(formula: str, margin: str) -> str:
+    """A tall formula is an `align*`, since only that may run over the end of a page."""
+    first, *rows = formula.split("\n")
+    if first == r"\begin{aligned}" and len(rows) > _TALL:
+        return _environment("align*", "\n".join(rows[:-1]) + margin)
+    return _environment("equation*", formula + margin)
+
+
 def _inline(text: b.Text, lang: Language) -> str:
     return "".join(map(_span, b.spans(text, lang)))
 
@@ -78,17 +88,19 @@ def _span(span: b.Span) -> str:
             return f"${latex}$"
         case b.Code(text):
             return rf"\texttt{{{in_text(text)}}}"
-    return in_text(span)
+    return re.sub(r"^-(?=\d)", r"\\textminus{}", in_text(span))
 
 
 def _table(table: b.Table, lang: Language) -> str:
     def line(row: Sequence[b.Text]) -> str:
         return " & ".join(_inline(cell, lang) for cell in row) + r" \\"
 
-    head = [line(table.header), r"\midrule", r"\endhead"] if table.header else []
+    head = [line(table.header), r"\midrule"] if table.header else []
     lines = [r"\toprule", *head, *map(line, table.rows), r"\bottomrule"]
-    start = rf"\begin{{longtable}}{{{_columns(table, lang)}}}"
-    return "\n".join([start, *lines, r"\end{longtable}"])
+    # No \endhead: a repeated header lines up with its columns only after a second run of TeX.
+    name = "longtable" if len(table.rows) > 2 * _TALL else "tabular"
+    body = "\n".join([rf"\begin{{{name}}}{{{_columns(table, lang)}}}", *lines, rf"\end{{{name}}}"])
+    return body if name == "longtable" else _environment("center", body)
 
 
 def _columns(table: b.Table, lang: Language) -> str:

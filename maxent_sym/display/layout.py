@@ -67,8 +67,8 @@ def _cells(row: str) -> tuple[str, str]:
 
 
 def _flush(left: str, right: str, line: float, measure: Measure) -> list[tuple[str, str]]:
-    """A row with no left column; a wide left side gets a line of its own."""
-    if left and measure(f"{left} {right}") <= line:
+    """A row with no left column; a left side that just fills a line gets its own."""
+    if left and not measure(left) <= line < measure(f"{left} {right}"):
         return [("", f"{left} {right}")]
     return [("", left)] * bool(left) + [("", rf"\quad {right}")]
 

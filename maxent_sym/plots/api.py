@@ -16,7 +16,7 @@ from maxent_sym.problem.arrays import Floats
 from maxent_sym.problem.problem import Problem
 from maxent_sym.solving.names import Method, Status
 from maxent_sym.solving.solution import Solution
-from maxent_sym.solving.solve import solve
+from maxent_sym.solving.solve import solve, unguarded
 from maxent_sym.words import Language, Words
 
 Subject = Solution | Problem
@@ -116,6 +116,9 @@ def _traces(solution: Solution, methods: Methods) -> ascent.Traces:
     problem = solution.problem
 
     def trace(method: Method | str) -> ascent.Traces:
+        if solution.status is Status.BOUNDARY:  # show the multipliers running away
+            iterates = unguarded(problem, method=method, iterations=ITERATIONS)
+            return {Method(method): iterates}
         run = solve(problem, method=method, max_iterations=ITERATIONS)
         return {run.method: run.trace}
 
@@ -133,11 +136,12 @@ def _traces(solution: Solution, methods: Methods) -> ascent.Traces:
 
 def _picture(lang: Language, *panels: Callable[..., None]) -> Picture:
     rows, columns = (2, 2) if len(panels) == 4 else (1, len(panels))
-    size = (5.6, 3.9) if len(panels) == 1 else (4.3 * columns, 3.7 * rows)
+    size = (5.8, 4.2) if len(panels) == 1 else (4.3 * columns, 3.9 * rows)
     picture = Picture(figsize=size, layout="constrained")
     for position, draw in enumerate(panels, 1):
         axes = picture.add_subplot(rows, columns, position)
         axes.spines[["top", "right"]].set_visible(False)
         draw(axes, lang=known_language(lang))
+    picture.share_legend()
     picture.choose_fonts()
     return picture

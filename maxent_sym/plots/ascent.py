@@ -30,9 +30,10 @@ _ROUNDING = 1e-16
 def _draw(axes: Axes, method: Method, across: Floats, up: Floats, lang: Language) -> None:
     name, color, marker = _LINES[method]
     marked = np.unique(np.geomspace(1, len(up), 25).astype(int)) - 1
-    order = 3 - list(_LINES).index(method) / 10
-    style = {"color": color, "marker": marker, "markersize": 3.5, "linewidth": 1.2, "zorder": order}
-    axes.plot(across, up, label=say(name, lang), markevery=marked.tolist(), **style)
+    # Gradient ascent can retrace L-BFGS, and IIS can retrace GIS: dashes let both be seen.
+    dashes = "--" if method in (Method.GRADIENT, Method.IIS) else "-"
+    (line,) = axes.plot(across, up, dashes + marker, color=color, label=say(name, lang))
+    line.set(markevery=marked.tolist(), markersize=4.5, markerfacecolor="none", linewidth=1.2)
 
 
 def convergence(axes: Axes, solution: Solution, traces: Traces, lang: Language) -> None:
@@ -40,13 +41,13 @@ def convergence(axes: Axes, solution: Solution, traces: Traces, lang: Language) 
     floor = _ROUNDING * max(1, abs(best))
     for method, trace in traces.items():
         shortfall = np.maximum(best - np.array([step.dual for step in trace]), floor)
-        _draw(axes, method, np.arange(len(trace), dtype=float), shortfall, lang)
+        shortfall = shortfall[: np.argmin(shortfall) + 1]  # what follows is rounding
+        _draw(axes, method, np.arange(len(shortfall), dtype=float), shortfall, lang)
     axes.set_xscale("symlog", linthresh=1, linscale=0.3)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.set(yscale="log", xlim=(0, None), xlabel=say(Words("iteration", "迭代次数"), lang))
     axes.set_ylabel(say(Words("distance of Ψ from its best value", "Ψ 与最优值之差"), lang))
     axes.set_title(say(Words("Convergence", "收敛过程"), lang))
-    axes.legend(frameon=False, fontsize="small", loc="lower left")
 
 
 def landscape(axes: Axes, solution: Solution, traces: Traces, lang: Language) -> None:
@@ -56,7 +57,7 @@ def landscape(axes: Axes, solution: Solution, traces: Traces, lang: Language) ->
     visited = np.vstack([best, np.zeros_like(best), *paths.values()])
     largest = solution.problem.arrays.features.largest
     spread = np.maximum(np.ptp(visited, axis=0), 0.3 / np.where(largest > 0, largest, 1))
-    ends = zip(visited.min(axis=0) - 0.6 * spread, visited.max(axis=0) + 0.6 * spread, strict=True)
+    ends = zip(visited.min(axis=0) - 0.3 * spread, visited.max(axis=0) + 0.5 * spread, strict=True)
     grids = [np.linspace(low, high, 201 if len(best) == 1 else 41) for low, high in ends]
     names = [f"λ ({literal(name)})" for name in solution.problem.names]
     if len(best) == 1:
@@ -70,7 +71,6 @@ def landscape(axes: Axes, solution: Solution, traces: Traces, lang: Language) ->
             _draw(axes, method, path[:, 0], path[:, 1], lang)
         axes.set(xlabel=names[0], ylabel=names[1])
     axes.set_title(say(Words("The dual function", "对偶函数"), lang))
-    axes.legend(fontsize="small", ncols=2, loc="lower center", edgecolor="none")
 
 
 def _heights(solution: Solution, points: Floats) -> Floats:

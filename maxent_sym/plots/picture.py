@@ -46,6 +46,15 @@ class Picture(Figure):
             self.savefig(image, format=form)
             return image.getvalue()
 
+    def share_legend(self) -> None:
+        """One legend, below the picture, for the panels that have none of their own."""
+        panels = (axes.get_legend_handles_labels() for axes in self.axes if not axes.get_legend())
+        lines = {name: line for panel in panels for line, name in zip(*panel, strict=True)}
+        if lines:
+            columns = 4 if len(self.axes) == 1 else len(lines)
+            place = "outside lower center"
+            self.legend(lines.values(), lines, loc=place, ncols=columns, frameon=False, fontsize=9)
+
     def choose_fonts(self) -> None:
         for text in self.findobj(Text):
             if _CHINESE.search(text.get_text()):

@@ -10,7 +10,7 @@ from maxent_sym.problem.problem import Problem
 from maxent_sym.solving.tables import heading
 from maxent_sym.words import Language, Words, say
 
-_BARS = 30  # past this many cells, their labels could not be read
+_BARS = 20  # past this many cells, their labels could not be read
 _MODEL, _EMPIRICAL = Words("model", "模型"), Words("empirical", "经验分布")
 _BLUE, _GREY, _RED = "#0072B2", "#BBBBBB", "#D55E00"
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])
@@ -22,7 +22,7 @@ def distribution(axes: Axes, problem: Problem, model: Floats, lang: Language) ->
     quantity = "P(y|x)" if problem.is_conditional else "P(y)"
     axes.set_title(say(Words("The distribution", "概率分布"), lang))
     if model.size > _BARS:
-        axes.plot(other.ravel(), model.ravel(), ".", color=_BLUE, alpha=0.5, rasterized=True)
+        axes.plot(other.ravel(), model.ravel(), "o", color=_BLUE, alpha=0.4, ms=4, rasterized=True)
         axes.axline((0, 0), slope=1, color=_GREY, linewidth=1, zorder=0)
         axes.set(xlabel=f"{say(name, lang)} {quantity}", ylabel=f"{say(_MODEL, lang)} {quantity}")
         return
@@ -33,9 +33,11 @@ def distribution(axes: Axes, problem: Problem, model: Floats, lang: Language) ->
         problem.outcomes.label(y) + f" | {problem.contexts.label(x)}" * problem.is_conditional
         for x, y in np.ndindex(model.shape)
     ]
-    axes.set_yticks(rows, map(literal, labels), fontsize="small" if model.size <= 16 else 6)
-    axes.set(xlabel=quantity, ylabel=literal(heading(problem.outcomes)))
-    axes.set_ylim(1.12 * model.size, -0.6)
+    axes.set_yticks(rows, map(literal, labels), fontsize="small")
+    axes.set_xlabel(quantity)
+    if not problem.is_conditional:
+        axes.set_ylabel(literal(heading(problem.outcomes)))
+    axes.set_ylim(1.12 * model.size - 0.4, -0.6)
     axes.legend(frameon=False, fontsize="small", ncols=2, loc="lower right")
 
 

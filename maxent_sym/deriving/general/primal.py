@@ -125,8 +125,9 @@ def lagrangian(s: Script, n: Notation) -> None:
             r"为每个特征约束引入拉格朗日乘子 $\lambda_i$，为规范化约束引入乘子 $\mu$。",
         )
     signs = s.words(
-        "The multiplier of a lower bound is not negative, and that of an upper bound not positive.",
-        "下界的乘子非负，上界的乘子非正。",
+        "The multiplier of a lower bound is not negative, and that of an upper bound not "
+        "positive. For an interval, $b_i$ is the end that the multiplier's sign selects.",
+        "下界的乘子非负，上界的乘子非正；对于区间约束，$b_i$ 取乘子符号所对应的那个端点。",
     )
     define = s.words("Define the Lagrangian", "定义拉格朗日函数")
     reason = sentences(multipliers, *[signs] * n.inequalities, define)

@@ -62,7 +62,7 @@ def test_options_reach_the_solver():
 
 @pytest.mark.parametrize(
     ("name", "start"),
-    [("a.tex", "\\documentclass"), ("a.md", "#"), ("a.json", "{"), ("a.html", "<")],
+    [("a.tex", "%"), ("a.md", "#"), ("a.json", "{"), ("a.html", "<")],
 )
 def test_the_suffix_chooses_the_format(folder, name, start):
     assert run("derive", "kangaroo", "-o", name).stdout == ""

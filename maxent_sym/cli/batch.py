@@ -37,7 +37,6 @@ _CRASHED = Words(
     "{path}: maxent-sym itself failed on this file ({cause})",
     "{path}：maxent-sym 在处理这个文件时自身出错（{cause}）",
 )
-_ERROR = Words("error: {message}", "错误：{message}")
 _CHECKING = Words("checking", "正在检查")
 _STDIN = "<stdin>"
 
@@ -65,7 +64,7 @@ def check_all(
     if errors and len(paths) == 1:
         raise InputError(errors[0])
     for error in errors:
-        click.echo(one_line(say(_ERROR.fill(message=error), lang)), err=True)
+        click.echo(one_line(say(error, lang)), err=True)
     return _without_included([reports[path] for path in paths])
 
 

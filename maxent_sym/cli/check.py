@@ -58,7 +58,9 @@ def check(
     """Give a verdict on every step of each document.
 
     PATH is a Markdown, LaTeX, text or notebook file, a folder of them, - for standard input, or
-    the name of a bundled note. Try: maxent-sym check three-faults
+    the name of a bundled note.
+
+    Try: maxent-sym check three-faults
     """
     from maxent_sym.checking.reports.wording import is_finding
     from maxent_sym.cli.batch import check_all

@@ -35,7 +35,7 @@ def _window(line: str, begin: int, end: int, focus: int, room: int) -> tuple[str
     if spare >= 0:
         start = _back(line, begin, spare // 2)
     else:
-        start = max(_back(line, focus, room // 3), begin)
+        start = max(_back(line, focus, room // 3), _back(line, begin, room // 6))
     start = min(start, _back(line, len(line), room))
     stop = start + _fitting(line[start : start + room], room)
     lead = "…" * (start > 0)

@@ -10,27 +10,29 @@ from typing import TYPE_CHECKING
 from maxent_sym.checking.reports.wording import VERDICTS
 from maxent_sym.display.blocks import Table
 from maxent_sym.logic.step import Verdict
-from maxent_sym.words import Words, joined
+from maxent_sym.words import Words
 
 if TYPE_CHECKING:
     from maxent_sym.checking.reports.report import Report
 
 _FILE = Words("file", "文件")
-_NOT_READ = Words("(not read)", "（未能读取）")
+_FAULTS = Words("faults", "错误")
+_NOT_READ = Words("not read", "未能读取")
 
 
 def overview(reports: Sequence[Report]) -> Table:
     counts = [Counter(step.verdict for step in report.steps) for report in reports]
-    always = (Verdict.FALSE, Verdict.PROVED, Verdict.UNCHECKED)
-    columns = [v for v in VERDICTS if v in always or any(count[v] for count in counts)]
+    rare = (v for v in (Verdict.TESTED, Verdict.INHERITED) if any(count[v] for count in counts))
+    columns = [Verdict.PROVED, *rare, Verdict.UNCHECKED]
     names = _within_common_folder([PurePath(report.path) for report in reports])
     rows = tuple(
-        (joined([name, _NOT_READ], " ", ""), *["-"] * len(columns))
+        (name, _NOT_READ, *[""] * len(columns))
         if report.error
-        else (name, *(str(count[v]) for v in columns))
+        else (name, str(len(report.faults)), *(str(count[v]) for v in columns))
         for name, report, count in zip(names, reports, counts, strict=True)
     )
-    return Table((_FILE, *(VERDICTS[v] for v in columns)), rows, "l" + "r" * len(columns))
+    header = (_FILE, _FAULTS, *(VERDICTS[v] for v in columns))
+    return Table(header, rows, "l".ljust(len(header), "r"))
 
 
 def _within_common_folder(paths: list[PurePath]) -> list[str]:

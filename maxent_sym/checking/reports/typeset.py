@@ -12,6 +12,10 @@ _SIGN = re.compile(
     r"(?:\\not\s*)?(?::?=|[<>]=?|[≤≥≠≈≡∝≔]|\\(?:[lg]eq?(?:slant|q)?|[lg]t|neq?|approx|equiv|propto"
     r"|simeq|doteq|triangleq|coloneqq)(?![A-Za-z]))"
 )
+_BARE_FUNCTION = re.compile(
+    r"\\(?:text[a-z]*|math[a-z]+|operatorname)\*?\s*\{[^{}]*\}|\\[A-Za-z]+|\\."
+    r"|(log|exp|(?<![A-Za-z])ln)"
+)
 # What the converter lacks, or would number in its own way.
 _RESPELT = [
     (re.compile(pattern), replacement)
@@ -59,9 +63,15 @@ def as_written(latex: str) -> str:
     return f"<code>{escape(latex)}</code>"
 
 
-def _settable(latex: str) -> str:
+def respelt(latex: str) -> str:
+    """An author's LaTeX in the spelling that the converter knows."""
     for pattern, replacement in _RESPELT:
         latex = pattern.sub(replacement, latex)
+    return _BARE_FUNCTION.sub(lambda name: rf"\{name[1]} " if name[1] else name[0], latex)
+
+
+def _settable(latex: str) -> str:
+    latex = respelt(latex)
     if r"\\" not in latex and "&" not in latex:
         return latex
     rows = "aligned" if "&" in latex else "gathered"  # for rows that stand in no environment

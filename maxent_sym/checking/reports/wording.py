@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
+from maxent_sym.checking.reports.typeset import respelt
 from maxent_sym.display.blocks import Math, Text, listed, prose
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.words import Words, joined, say
@@ -55,13 +56,13 @@ def marked(message: str) -> Text:
 def evidence(step: Step) -> Iterator[tuple[Words, Text]]:
     """What there is to say about a step after its message, each under a label."""
     if step.read_as:
-        yield READ_AS, Math(step.read_as)
+        yield READ_AS, Math(respelt(step.read_as))
     if step.counterexample is not None:
         yield COUNTEREXAMPLE, marked(step.counterexample.describe())
     if step.assumes:
         yield ASSUMING, listed([marked(fact) for fact in step.assumes], "; ", "；")
     if step.repair:
-        yield REPAIR, Math(step.repair)
+        yield REPAIR, Math(respelt(step.repair))
 
 
 def is_finding(step: Step, *, strict: bool) -> bool:

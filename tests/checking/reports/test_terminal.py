@@ -84,6 +84,12 @@ def test_with_nothing_judged_the_reasons_are_shown():
     assert "an integral" in str(report("$a=b$", "unchecked", message="an integral"))
 
 
+def test_a_repair_is_typeset_readably_and_given_in_the_authors_spelling():
+    text = str(report("$a=b$", "false", repair=r"a = plogp + \text{logit}"))
+    assert "should be: a = p log p + logit" in text
+    assert r"in LaTeX: a = plogp + \text{logit}" in text
+
+
 def test_a_notebook_step_names_its_cell():
     cells = [{"cell_type": "code", "source": ""}, {"cell_type": "markdown", "source": "$a=b$"}]
     found = report(json.dumps({"cells": cells}), "false", kind="notebook", path="a.ipynb")
@@ -96,9 +102,9 @@ def test_many_files_get_a_row_each():
         Report((), Document(()), "class/late/bo.md", error="broken"),
     ]
     rows = [line.split() for line in terminal.write(reports, "en").splitlines()]
-    assert ["file", "false", "proved", "unchecked"] in rows
+    assert ["file", "faults", "proved", "unchecked"] in rows
     assert ["ann.md", "1", "1", "0"] in rows
-    assert ["late/bo.md", "(not", "read)", "-", "-", "-"] in rows
+    assert ["late/bo.md", "not", "read"] in rows
 
 
 def test_an_unknown_language_is_refused():

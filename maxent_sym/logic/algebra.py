@@ -164,10 +164,10 @@ class Algebra:
 
     def _undo_together(self, powers: Powers) -> Polynomial | None:
         """uv > 0  ⊢  |u| |v| = uv"""
-        bases = {atom: _under_modulus(atom) for atom, k in powers.items() if k == 1}
+        bases = {atom: _under_modulus(atom) for atom, k in powers.items() if floor(k) == 1}
         either = {a: u for a, u in bases.items() if u and self.signs.of_atom(u) == NONZERO}
         signs = self.signs.of_atom(together(either.values()))
-        if signs not in (POSITIVE, NEGATIVE):
+        if not either or signs not in (POSITIVE, NEGATIVE):
             return None
         rest = self.monomial(merged(powers, dict.fromkeys(either, -1)))
         return scaled(self.times(rest, *(self._atom_at(u, {}) for u in either.values())), *signs)

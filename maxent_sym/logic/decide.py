@@ -11,7 +11,7 @@ from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
 from maxent_sym.logic.counterexample import Counterexample
 from maxent_sym.logic.evaluation import Evaluator
 from maxent_sym.logic.latex import latex
-from maxent_sym.logic.prover import grounds
+from maxent_sym.logic.prover import Prover
 from maxent_sym.logic.refuter import STEPS, Refuter
 from maxent_sym.logic.relevance import connected, vocabulary
 from maxent_sym.logic.step import Step, Verdict
@@ -133,10 +133,13 @@ def _undecided(refuter: Refuter, *, stopped: bool) -> tuple[Verdict, Words]:
 
 
 def _proof(claim: Relation, facts: tuple[Fact, ...]) -> Proof | None:
+    prover = Prover()
     try:
-        used = frozenset() if _holds_by_enclosure(claim) else grounds(claim, facts)
+        used = frozenset() if _holds_by_enclosure(claim) else prover.grounds(claim, facts)
     except UndefinedError:
         return None
+    if used is None and prover.exhausted:
+        raise ExhaustedError
     if used is None:
         return None
     domain = sorted((source for source in used if isinstance(source, Relation)), key=latex)

@@ -53,6 +53,8 @@ def find_certificate(
     goal: Polynomial, wanted: Signs, premises: Sequence[Premise], algebra: Algebra
 ) -> Certificate | None:
     """For a goal that is to be zero, non-negative or positive."""
+    if not goal:
+        return ()
     allowed = ZERO if wanted == ZERO else NONNEGATIVE
     pool: dict[frozenset[tuple[Monomial, Rational]], _Move] = {}
     seen = {frozenset(goal.items())}
@@ -118,10 +120,12 @@ def _combined(
     goal: Polynomial, moves: list[_Move], allowed: Signs, algebra: Algebra
 ) -> Certificate | None:
     monomials = sorted({m for value in (goal, *(move.value for move in moves)) for m in value})
+    algebra.budget.spend(len(monomials))
     evident: list[Polynomial] = [
         {m: c} for m in monomials for c in (1, -1) if algebra.signs.termwise({m: c}) <= allowed
     ]
-    moves = _cancellable(moves, [scaled(goal, -1), *evident])
+    if not (moves := _cancellable(moves, [scaled(goal, -1), *evident])):
+        return None
     weights = mixture(goal, [*(move.value for move in moves), *evident], algebra.budget) or {}
     return [(w * moves[k].scale, moves[k].lemma) for k, w in weights.items() if k < len(moves)]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from maxent_sym.logic.budget import Budget
-from maxent_sym.logic.forms import Polynomial, Rational
+from maxent_sym.logic.forms import Monomial, Polynomial, Rational
 
 
 def mixture(
@@ -12,11 +12,12 @@ def mixture(
 ) -> dict[int, Rational] | None:
     """Weights ≥ 0, by column, with Σ weight · column = target: phase one, by Bland's rule."""
     right = len(columns)  # the key of the right-hand side in a row
-    rows: list[dict[int, Rational]] = []
-    for monomial in sorted({m for column in (target, *columns) for m in column}):
-        flip = -1 if target.get(monomial, 0) < 0 else 1
-        cells = enumerate((*columns, target))
-        rows.append({k: flip * column[monomial] for k, column in cells if monomial in column})
+    by_monomial: dict[Monomial, dict[int, Rational]] = {}
+    for k, column in enumerate((*columns, target)):
+        budget.spend(len(column) // 4)
+        for monomial, c in column.items():
+            by_monomial.setdefault(monomial, {})[k] = -c if target.get(monomial, 0) < 0 else c
+    rows = list(by_monomial.values())
     basis = [right + 1 + r for r in range(len(rows))]
     shortfall: dict[int, Rational] = {}
     for row in rows:
@@ -31,7 +32,7 @@ def mixture(
             if row.get(entering, 0) > 0
         )
         pivot = _shifted({}, rows[leaving], 1 / Fraction(rows[leaving][entering]))
-        budget.spend(1 + len(pivot) * sum(entering in row for row in rows) // 8)
+        budget.spend(1 + (len(pivot) * sum(entering in row for row in rows) + len(rows)) // 4)
         rows = [_shifted(row, pivot, -row[entering]) if entering in row else row for row in rows]
         rows[leaving], basis[leaving] = pivot, entering
         shortfall = _shifted(shortfall, pivot, -shortfall[entering])

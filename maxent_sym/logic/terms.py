@@ -20,6 +20,9 @@ class Sort:
     name: str  # the LaTeX of its size: "n", "|X|"
     size: int | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
 
 @dataclass(frozen=True, eq=False)
 class Index:
@@ -178,6 +181,9 @@ class Symbol:
 
     template: str  # LaTeX with #1, #2, … for the points: "P(#2|#1)"
     sorts: tuple[Sort, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash(self.template)
 
     def __call__(self, *points: Point) -> Entry:
         return Entry(self, points)

@@ -9,16 +9,16 @@ from scipy import sparse
 from scipy.special import log_softmax, softmax
 
 from maxent_sym.errors import InputError
-from maxent_sym.problem.arrays import Arrays, Factored, Floats, count_table, distinct_rows
+from maxent_sym.problem.arrays import Arrays, Factored, Floats, count_table, distinct_rows, row_keys
 from maxent_sym.problem.rows import Column
 from maxent_sym.solving.certificate import certify
 from maxent_sym.solving.names import Status
-from maxent_sym.solving.optimum import settle
+from maxent_sym.solving.optimum import provable, settle
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.utils import check_array
+    from sklearn.utils import assert_all_finite, check_array
     from sklearn.utils.class_weight import compute_sample_weight
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, validate_data
@@ -42,24 +42,35 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Multinomial logistic regression, with the objective and attributes of `LogisticRegression`.
 
     `C` is the variance of the Gaussian prior on each coefficient, and `inf` is no prior. The
-    intercepts are never penalised. The fit runs to full precision and leaves a `certificate_`.
+    intercepts are never penalised. The fit ends when Newton's method expects to gain less
+    than `tol` of the objective (0 is full precision), and leaves a `certificate_`.
     """
 
     def __init__(
-        self, C: float = 1.0, *, fit_intercept: bool = True, class_weight: Any = None
+        self,
+        C: float = 1.0,
+        *,
+        fit_intercept: bool = True,
+        class_weight: Any = None,
+        tol: float = 1e-10,
     ) -> None:
         self.C = C
         self.fit_intercept = fit_intercept
         self.class_weight = class_weight
+        self.tol = tol
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         if not (isinstance(self.C, Real) and self.C > 0):
             raise InputError(f"C is {self.C!r}, but it must be a positive number or inf")
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        if not (isinstance(self.tol, Real) and 0 <= self.tol < 1):
+            raise InputError(f"tol is {self.tol!r}, but it must be at least 0 and below 1")
+        X, y = validate_data(
+            self, X, y, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False
+        )
         classes, arrays = self._stated(X, y, self._weights(y, sample_weight))
         with np.errstate(all="ignore"):
-            optimum = settle(arrays)
-            certificate = certify(arrays, optimum.fit, optimum, tolerance=0)
+            optimum = settle(arrays, tolerance=self.tol)
+            certificate = certify(arrays, optimum.fit, optimum, provable(self.tol))
         if optimum.support is not None:
             raise InputError(_SEPARABLE.format(count=(~optimum.support).sum()))
         if optimum.status is not Status.OPTIMAL or not certificate.holds:
@@ -121,18 +132,30 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X = sparse.csr_array(X) if sparse.issparse(X) else X
         if weights is not None and not weights.all():
             X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
-        classes = np.unique(y)
-        check_classification_targets(classes if y.dtype.kind in "biu" and len(classes) < 20 else y)
+        labels = Column.of(y)
+        if y.dtype.kind not in "biu":
+            check_classification_targets(y)
+        classes, ranks = np.unique(np.array(labels.levels, y.dtype), return_inverse=True)
         if len(classes) < 2:
             raise InputError(f"the data has only one class, {classes[0]}; it needs at least two")
-        first, group = distinct_rows(X)
-        if 1.2 * len(first) < len(y):
+        group = np.arange(len(y))
+        if _repeats(X):
+            first, group = distinct_rows(X)
             X = X[first]
-        else:  # too few to be worth a copy
-            group = np.arange(len(y))
         features = Factored(X, np.eye(len(classes)), bool(self.fit_intercept))
+        if not np.isfinite(features.reach).all():
+            assert_all_finite(X, input_name="X", estimator_name=type(self).__name__)
         # Two classes share one vector of coefficients: the difference of their two.
         sigma = np.full((len(classes), features.width), np.sqrt(self.C / (1 + (len(classes) == 2))))
         sigma[:, : int(self.fit_intercept)] = np.inf
-        counts = count_table(group, np.searchsorted(classes, y), len(classes), weights)
+        counts = count_table(group, ranks[labels.codes], len(classes), weights)
         return classes, Arrays.of(features, counts=counts, sigma=sigma.ravel())
+
+
+def _repeats(X: Any) -> bool:
+    """Whether a sample of the rows suggests enough equal ones to be worth merging."""
+    if X.shape[0] < 2000:
+        return False
+    stride = 1 + X.shape[0] // 5000
+    keys = np.sort(row_keys(X[::stride]))
+    return bool(np.isfinite(keys).all() and (keys[1:] == keys[:-1]).mean() * stride > 0.4)

@@ -6,7 +6,7 @@ outcomes runs along whole rows of memory.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Matrix: TypeAlias = Any  # a two-dimensional NumPy array, or a SciPy CSR array
+Change = Callable[[Floats, slice], None]  # rewrites the scores of a run of contexts in place
 
 _ENTRIES_AT_ONCE = 1 << 17
 
@@ -31,14 +32,22 @@ def reach(matrix: Matrix) -> Floats:
     if sparse.issparse(matrix):
         np.maximum.at(largest, matrix.indices, np.abs(matrix.data))
         return largest
-    for rows in pieces(*matrix.shape):
-        np.maximum(largest, np.abs(matrix[rows].T, order="C").max(axis=1), out=largest)
+    if not matrix.flags.c_contiguous or matrix.size < 4096:
+        return np.maximum(matrix.max(axis=0, initial=0), -matrix.min(axis=0, initial=0))
+    # NumPy pays for every row, so short rows are first laid side by side.
+    abreast = 1 + 1024 // len(largest)
+    whole = len(matrix) - len(matrix) % abreast
+    wide = matrix[:whole].reshape(-1, abreast * len(largest))
+    ends = [end(wide[run], axis=0) for run in pieces(*wide.shape) for end in (np.min, np.max)]
+    np.abs(np.concatenate([*ends, matrix[whole:].ravel()])).reshape(-1, len(largest)).max(
+        0, out=largest
+    )
     return largest
 
 
 def pieces(rows: int, width: int) -> list[slice]:
     """The rows in runs that fit in the processor's cache."""
-    step = max(256, _ENTRIES_AT_ONCE // max(1, width))
+    step = max(64, _ENTRIES_AT_ONCE // max(1, width))
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
@@ -70,9 +79,19 @@ class Cellwise:
         """Σ_{x,y} mass(x, y) f_i(x, y) for every feature."""
         return np.asarray(mass.ravel() @ self.matrix)
 
+    def through(self, multipliers: Floats, change: Change) -> tuple[Floats, Floats]:
+        """The scores after `change`, and their totals."""
+        table = self.scores(multipliers)
+        change(table, slice(None))
+        return table, self.totals(table)
+
     def at(self, contexts: Indices) -> Self:
         rows = np.arange(self.outcomes)[:, None] * self.shape[1] + contexts
         return replace(self, matrix=self.matrix[rows.ravel()])
+
+    def among(self, outcomes: Indices) -> Self:
+        """Of a problem with one context, just these outcomes."""
+        return type(self)(_rows(self.matrix, outcomes), len(outcomes))
 
     @cached_property
     def largest(self) -> Floats:
@@ -115,26 +134,59 @@ class Factored:
         return int(self.coding.shape[1]) * self.width
 
     @property
-    def largest(self) -> Floats:
+    def reach(self) -> Floats:
+        """The largest absolute value in each stored column."""
         if not self._reach:
-            self._reach.append(np.append(np.ones(int(self.constant)), reach(self.columns)))
-        return np.outer(np.abs(self.coding).max(axis=0), self._reach[0]).ravel()
+            self._reach.append(reach(self.columns))
+        return self._reach[0]
+
+    @cached_property
+    def largest(self) -> Floats:
+        columns = np.concatenate([[1.0][: self.constant], self.reach])
+        return (np.abs(self.coding).max(axis=0)[:, None] * columns).ravel()
+
+    @cached_property
+    def runs(self) -> list[tuple[slice, Matrix, Matrix]]:
+        """The columns and their transpose, in runs of contexts short enough for BLAS's fast path."""
+        if sparse.issparse(self.columns):
+            return [(slice(None), self.columns, self.columns.T)]
+        outcomes, contexts = self.shape
+        cuts = pieces(contexts, max(self.width // 2 + 2 * outcomes, self.count // 7))
+        return [(run, self.columns[run], self.columns[run].T) for run in cuts]
 
     def scores(self, multipliers: Floats) -> Floats:
-        weights = multipliers.reshape(self.coding.shape[1], self.width)
-        inner = weights[:, int(self.constant) :] @ self.columns.T
-        if self.constant:
-            inner += weights[:, :1]
-        return np.asarray(np.dot(self.coding, inner))
+        return self.through(multipliers, None)[0]
 
     def totals(self, mass: Floats) -> Floats:
-        # SciPy wants the dense factor of a sparse product laid out by context.
-        by_context = sparse.issparse(self.columns)
-        inner = (mass.T @ self.coding).T if by_context else self.coding.T @ mass
-        totals = np.empty((len(inner), self.width), mass.dtype)
-        totals[:, int(self.constant) :] = inner @ self.columns
-        if self.constant:
-            totals[:, 0] = mass.sum(axis=1) @ self.coding
+        return self._gathered([self._total(flipped, mass[:, run]) for run, _, flipped in self.runs])
+
+    def through(self, multipliers: Floats, change: Change | None) -> tuple[Floats, Floats]:
+        """The scores after `change`, and their totals, reading the columns only once."""
+        weights, first = multipliers.reshape(-1, self.width), int(self.constant)
+        slopes = np.ascontiguousarray(weights[:, first:].T)
+        offsets = self.coding @ weights[:, :first]
+        table, parts = np.empty(self.shape, multipliers.dtype), []
+        for run, columns, flipped in self.runs:
+            scores = table[:, run]
+            product = np.multiply if len(weights) == 1 else np.matmul
+            product(self.coding, (columns @ slopes).T, out=scores)
+            if self.constant:
+                scores += offsets
+            if change:
+                change(scores, run)
+                parts.append(self._total(flipped, scores))
+        return table, self._gathered(parts) if change else multipliers[:0]
+
+    def _total(self, flipped: Matrix, mass: Floats) -> tuple[Floats, Floats]:
+        if isinstance(flipped, np.ndarray):
+            return mass.sum(axis=1), (self.coding.T @ mass) @ flipped.T
+        return mass.sum(axis=1), (flipped @ (mass.T @ self.coding)).T
+
+    def _gathered(self, parts: list[tuple[Floats, Floats]]) -> Floats:
+        sums, products = (reduce(np.add, part) for part in zip(*parts, strict=True))
+        totals = np.empty((len(products), self.width), products.dtype)
+        totals[:, int(self.constant) :] = products
+        totals[:, : int(self.constant)] = (sums @ self.coding)[:, None]
         return totals.ravel()
 
     def recoded(self, coding: Floats) -> Self:
@@ -142,7 +194,7 @@ class Factored:
         return type(self)(self.columns, coding, self.constant, self._reach)
 
     def at(self, contexts: Indices) -> Self:
-        return type(self)(self.columns[contexts], self.coding, self.constant)
+        return type(self)(_rows(self.columns, contexts), self.coding, self.constant)
 
     def only(self, chosen: Mask) -> "Features":
         table = chosen.reshape(-1, self.width)
@@ -230,6 +282,24 @@ class Arrays:
             return np.ones(self.shape, dtype=bool)
         return self.log_prior > -np.inf
 
+    def at(self, contexts: Indices) -> Self:
+        """Some of the contexts as a problem of their own, with the same targets."""
+        weights = self.weights[contexts]
+        return replace(
+            self,
+            features=self.features.at(contexts),
+            weights=weights / weights.sum(),
+            observed=None if self.observed is None else self.observed[:, contexts] / weights.sum(),
+            log_prior=None if self.log_prior is None else self.log_prior[:, contexts],
+        )
+
+    def retargeted(self) -> Self:
+        """Targets that came from the data, taken from it again after a change of features."""
+        if not self.from_data or self.observed is None:
+            return self
+        targets = self.features.totals(self.observed)
+        return replace(self, lower=targets, upper=targets)
+
     def on(self, support: Mask) -> Self:
         """The same problem with every other cell forbidden."""
         log_prior = 0.0 if self.log_prior is None else self.log_prior
@@ -238,10 +308,7 @@ class Arrays:
 
 def distinct_rows(matrix: Matrix) -> tuple[Indices, Indices]:
     """`first` and `group` with `matrix[first][group] == matrix`, in order of first appearance."""
-    rows, width = matrix.shape
-    mixer = np.random.default_rng(0).uniform(1, 2, width)
-    # Unlike BLAS, these two add up every row in the same order, so equal rows get equal keys.
-    keys = matrix @ mixer if sparse.issparse(matrix) else np.einsum("ij,j->i", matrix, mixer)
+    rows, keys = matrix.shape[0], row_keys(matrix)
     if np.diff(np.sort(keys)).all():
         return np.arange(rows), np.arange(rows)
     first, group = _groups(keys)
@@ -254,11 +321,27 @@ def distinct_rows(matrix: Matrix) -> tuple[Indices, Indices]:
     return first, group
 
 
+def row_keys(matrix: Matrix) -> Floats:
+    """Numbers that are equal for equal rows, and seldom otherwise."""
+    mixer = 2 + np.sin(np.arange(matrix.shape[1]) ** 1.5 + 1)
+    # Unlike BLAS, these two add up every row in the same order.
+    keys = matrix @ mixer if sparse.issparse(matrix) else np.einsum("ij,j->i", matrix, mixer)
+    return np.asarray(keys)
+
+
 def count_table(group: Indices, outcome: Indices, outcomes: int, counts: Floats | None) -> Floats:
     """The (contexts, outcomes) table of observations numbered by context and by outcome."""
     contexts = int(group.max()) + 1
     table = np.bincount(outcome * contexts + group, counts, minlength=outcomes * contexts)
     return table.astype(float).reshape(outcomes, contexts).T
+
+
+def _rows(matrix: Matrix, rows: Indices) -> Matrix:
+    return (
+        matrix[rows]
+        if sparse.issparse(matrix) or matrix.flags.fortran
+        else matrix.take(rows, axis=0)
+    )
 
 
 def _groups(keys: NDArray[Any]) -> tuple[Indices, Indices]:
@@ -275,7 +358,7 @@ def _unlike(matrix: Matrix, twin: Indices) -> Indices:
     found = [rows[:0]]
     for run in pieces(len(rows), matrix.size // len(twin)):
         piece = rows[run]
-        differs = matrix[piece] != matrix[twin[piece]]
-        if differs.sum():
+        differs = _rows(matrix, piece) != _rows(matrix, twin[piece])
+        if differs.nnz if sparse.issparse(differs) else differs.any():
             found.append(piece[differs.sum(axis=1) > 0])
     return np.concatenate(found)

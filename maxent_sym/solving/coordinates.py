@@ -39,7 +39,9 @@ class Coordinates:
                 features = replace(features, columns=dense(features.columns))
             penalty = arrays.penalty[: features.count]
             arrays = replace(arrays, features=features, lower=lower, upper=lower, penalty=penalty)
-            return cls(arrays, across, np.ones(features.width), np.zeros(len(lower)), sizes)._rescaled()
+            return cls(
+                arrays, across, np.ones(features.width), np.zeros(len(lower)), sizes
+            )._rescaled()
         cells = features.cellwise()
         if _is_small(cells.matrix.shape) or cells.matrix.size * 4 > np.prod(cells.matrix.shape):
             cells = cells.mapped(dense)
@@ -115,7 +117,7 @@ class Coordinates:
         table = np.where(arrays.allowed[:, :, None], table - shift, 0)
         features = Cellwise(table.reshape(arrays.allowed.size, -1), len(table))
         lower, upper = (bound - arrays.weights @ shift for bound in (arrays.lower, arrays.upper))
-        arrays = _retargeted(replace(arrays, features=features, lower=lower, upper=upper))
+        arrays = replace(arrays, features=features, lower=lower, upper=upper).retargeted()
         return replace(self, arrays=arrays, blur=self.blur + EPSILON * reach(shift))
 
     def _about_constant(self, features: Factored) -> Self:
@@ -126,7 +128,7 @@ class Coordinates:
         middle, within = np.median(columns, axis=0), np.diag(self.within)
         within[0, 1:] = -self.within[0] * middle
         moved = Factored(columns - middle, features.coding, constant=True)
-        arrays = _retargeted(replace(self.arrays, features=moved))
+        arrays = replace(self.arrays, features=moved).retargeted()
         return replace(self, arrays=arrays, within=within)
 
     def _rescaled(self) -> Self:
@@ -168,7 +170,7 @@ class Coordinates:
             arrays = replace(arrays, features=features, lower=lower, upper=upper)
         penalty = np.tile(self.arrays.penalty[:width] @ change**2, codes)
         within = (np.diag(self.within) if self.within.ndim == 1 else self.within) @ change
-        arrays = _retargeted(replace(arrays, penalty=penalty))
+        arrays = replace(arrays, penalty=penalty).retargeted()
         return replace(self, arrays=arrays, within=within, blur=np.tile(blur, codes))
 
 
@@ -190,14 +192,6 @@ def _whitener(rows: Floats, penalty: Floats, bounded: Mask) -> Floats:
         _, sizes, right = np.linalg.svd(factor @ change[:, soft], full_matrices=False)
         change[:, soft] = change[:, soft] @ right.T / np.hypot(sizes, 1)
     return change
-
-
-def _retargeted(arrays: Arrays) -> Arrays:
-    """Targets that came from the data are taken from it again, which loses no digits."""
-    if not arrays.from_data or arrays.observed is None:
-        return arrays
-    targets = arrays.features.totals(arrays.observed)
-    return replace(arrays, lower=targets, upper=targets)
 
 
 def _is_symmetric(arrays: Arrays, features: Factored) -> bool:

@@ -15,8 +15,7 @@ from maxent_sym.solving.dual import Dual, Point
 Inverse = Callable[[Floats, Mask], Floats]  # (gradient, free multipliers) -> direction
 
 MATRIX_LIMIT = 4000  # features; past this no features × features matrix is ever made
-_CHEAP = 400e-6  # seconds: a Hessian below this is not worth approximating
-_ROWS_PER_FEATURE = 30
+_CHEAP = 50e-6  # seconds: a Hessian below this is not worth approximating
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,8 @@ class Curvature:
         codes = self.features.coding.shape[1] if isinstance(self.features, Factored) else 1
         cells = self.features.shape[0] * self.features.shape[1]
         entries = _stored(self.features)
-        return 50e-6 + 1e-9 * (entries * (0.8 + 0.15 * codes) + 8 * cells + 4 * self.features.count)
+        each = 2 + 0.5 * codes if is_sparse(self.features) else 0.35 + 0.05 * codes
+        return 70e-6 + 1e-9 * (entries * each + 4 * cells + 20 * self.features.count)
 
     @cached_property
     def matrix_price(self) -> float:
@@ -42,13 +42,13 @@ class Curvature:
         if count > MATRIX_LIMIT:
             return np.inf
         rows = contexts * (outcomes if isinstance(self.features, Cellwise) else 1)
-        share = min(1, self._sample_size(count) / contexts)
+        share = min(1, self._sample_size(count) / self._rows)
         if is_sparse(self.features):
             pairs = outcomes**2 / 2 if isinstance(self.features, Factored) else 2
             products = pairs * (3e5 + 5 * share * _stored(self.features) ** 2 / rows)
         else:
-            products = share * rows * count * (1.5 + count / 100)
-        return 1e-9 * (products + count**2 * (8 + count / 150))
+            products = share * rows * count * (3 + count / 200)
+        return 1e-9 * (products + count**2 * (5 + count / 200))
 
     @cached_property
     def blocks_price(self) -> float:
@@ -57,7 +57,7 @@ class Curvature:
             return np.inf
         (outcomes, contexts), width = features.shape, features.width
         rows = min(contexts, self._sample_size(width))
-        price = rows * width * (1 + width / 100) + width**2 * (8 + width / 50) + 4e4
+        price = rows * width * (1.5 + width / 200) + width**2 * (8 + width / 50) + 4e4
         return 1e-9 * outcomes * price if outcomes * width**2 < 2 * MATRIX_LIMIT**2 else np.inf
 
     @property
@@ -73,6 +73,7 @@ class Curvature:
     def matrix(self, point: Point) -> Inverse:
         """The whole Hessian: on a sample if the table is tall, in single precision if that does."""
         features, mass = self._sampled(point, self.features.count)
+        floor = self._floor(point)
 
         @lru_cache(2)
         def hessian(precision: Precision) -> Floats:
@@ -84,7 +85,7 @@ class Curvature:
         def factor(chosen: bytes) -> Floats:
             free = np.frombuffer(chosen, bool)
             block = np.ix_(free, free) if not free.all() else ...
-            return self._factor(lambda p: hessian(p)[block], self._floor(point)[free])
+            return self._factor(lambda p: hessian(p)[block], floor[free])
 
         def inverse(gradient: Floats, free: Mask) -> Floats:
             direction = np.zeros(len(gradient))
@@ -117,62 +118,102 @@ class Curvature:
         return inverse
 
     def diagonal(self, point: Point, precision: Precision = np.float64) -> Inverse:
-        """The diagonal alone, taken outcome by outcome when the features factor."""
+        """The diagonal alone: outcome by outcome, and about the columns' means, if they factor."""
         features, penalty = self.features, self.dual.arrays.penalty
-        coding = features.coding if isinstance(features, Factored) else np.ones((1, 1))
-        width = features.count // coding.shape[1]
-        diagonal = self._squares.totals(_spread(point.mass)).reshape(-1, width)
-        diagonal += penalty[:width] + self._floor(point)[:width]
-        scale, coding = (1 / diagonal).astype(precision), coding.astype(precision)
+        spread = _spread(point.mass)
+        if isinstance(features, Cellwise):
+            scale = 1 / (self._moments(spread)[1] + penalty + self._floor(point))
+            return lambda gradient, free: (gradient * scale * free).astype(precision)
+        width, coding = features.width, features.coding.astype(precision)
+        coding = coding if len(coding) > 2 or coding.shape[1] > 1 else np.ones((1, 1), precision)
+        sums, squares = (moment.reshape(-1, width) for moment in self._moments(spread))
+        centres = sums / np.maximum(sums[:, :1] + penalty[0], 1e-30) * features.constant
+        centres[:, 0] = 0
+        variances = np.maximum(squares - centres * sums, 1e-6 * squares)
+        if width > features.shape[1] and penalty[-1] and not is_sparse(features):
+            # Equal scales keep every step in the span of the rows, where the optimum lies.
+            variances[:, int(features.constant) :] = variances[:, int(features.constant) :].mean()
+        scale = (1 / (variances + penalty[:width] + self._floor(point)[:width])).astype(precision)
+        centres = centres.astype(precision)
 
         def inverse(gradient: Floats, free: Mask) -> Floats:
             by_outcome = np.dot(coding, gradient.reshape(-1, width))
+            by_outcome -= centres * by_outcome[:, :1]
             by_outcome *= scale
+            by_outcome[:, 0] -= np.vecdot(centres, by_outcome)
             direction = np.dot(coding.T, by_outcome).ravel()
             return np.asarray(direction if free.all() else direction * free)
 
         return inverse
 
-    def sample(self, point: Point, unknowns: int) -> tuple[Indices, Floats] | None:
-        """Enough contexts to estimate that many weights, and the chance that each was drawn.
-
-        A context is the likelier the more it bends Ψ, so rare columns and doubtful rows stay.
-        """
-        size, weights = self._sample_size(unknowns), self.dual.arrays.weights
-        if 2 * size > len(weights):
-            return None
-        doubt = weights - np.einsum("yx,yx->x", point.mass, point.mass) / weights
-        share = np.maximum(doubt, 1e-4 * weights) * self._leverage
-        chance = np.minimum(1, share * (size / share.sum()))
-        drawn = np.flatnonzero(np.diff(np.floor(np.cumsum(chance)), prepend=0))
-        return drawn, chance[drawn]
-
     def _sampled(self, point: Point, unknowns: int) -> tuple[Features, Floats]:
-        if (sample := self.sample(point, unknowns)) is None:
-            return self.features, point.mass
-        return self.features.at(sample[0]), point.mass[:, sample[0]] / sample[1]
+        """Enough of the table to estimate that many weights; the more a row bends Ψ, the likelier."""
+        features, mass, size = self.features, point.mass, self._sample_size(unknowns)
+        if 2 * size > self._rows:
+            return features, mass
+        if isinstance(features, Cellwise):
+            drawn, chance = _drawn(mass[:, 0] + 1e-4 / len(mass), size)
+            return features.among(drawn), mass[drawn] / chance[:, None]
+        stride = 1 if self._leverage is not None else max(1, self._rows // (3 * size))
+        mass, weights = mass[:, ::stride], self.dual.arrays.weights[::stride]
+        doubt = 1.0001 * weights - np.einsum("yx,yx->x", mass, mass) / weights
+        drawn, chance = _drawn(doubt if self._leverage is None else doubt * self._leverage, size)
+        return features.at(stride * drawn), mass[:, drawn] * (stride / chance)
+
+    @property
+    def _rows(self) -> int:
+        """What a sample is drawn from: the contexts, or the outcomes if there is only one."""
+        outcomes, contexts = self.features.shape
+        return outcomes if contexts == 1 and isinstance(self.features, Cellwise) else contexts
 
     def _sample_size(self, unknowns: int) -> int:
-        if isinstance(self.features, Cellwise) or sparse.issparse(self.features.columns):
-            return self.features.shape[1]
-        return max(4000, _ROWS_PER_FEATURE * unknowns)
+        features = self.features
+        if isinstance(features, Cellwise):
+            return max(2000, 35 * unknowns) if features.shape[1] == 1 else self._rows
+        return self._rows if sparse.issparse(features.columns) else max(6000, 50 * unknowns)
 
     @cached_property
-    def _leverage(self) -> Floats:
-        """Each context's squared length, with the columns scaled to equal mean square."""
+    def _leverage(self) -> Floats | None:
+        """Each context's squared length in the spiky columns, which a plain sample could miss."""
         assert isinstance(self.features, Factored)
-        columns = self.features.columns
-        squares = np.einsum("xj,xj->j", columns, columns) / len(columns)
-        scale = np.divide(1, squares, out=np.zeros_like(squares), where=squares > 0)
-        lengths = [np.square(columns[run]) @ scale for run in pieces(*columns.shape)]
-        return 1 + np.nan_to_num(np.concatenate(lengths))
+        columns, largest = self.features.columns, self.features.reach
+        few = columns[:: 1 + len(columns) // 500]
+        spiky = np.flatnonzero(largest**2 > 100 * np.einsum("xj,xj->j", few, few) / len(few))
+        if not spiky.size:
+            return None
+        runs = pieces(*columns.shape)
+        squares = sum(np.square(columns[run, spiky]).sum(axis=0) for run in runs)
+        lengths = [np.square(columns[run, spiky]) @ (len(columns) / squares) for run in runs]
+        return columns.shape[1] + np.concatenate(lengths)
+
+    def _moments(self, spread: Floats) -> tuple[Floats, Floats]:
+        """Σ spread × f and Σ spread × f²; for factored features, outcome by outcome."""
+        features = self._by_outcome
+        if isinstance(features, Factored) and isinstance(features.columns, np.ndarray):
+            runs = pieces(*features.columns.shape)
+            coded = features.coding.T @ spread
+            squares = sum(coded[:, run] @ np.square(features.columns[run]) for run in runs)
+            ones = coded.sum(axis=1, keepdims=True)[:, : int(features.constant)]
+            return features.totals(spread), np.hstack([ones, squares]).ravel()
+        sums = features.totals(spread)
+        return sums, sums if self._squares is None else self._squares.totals(spread)
 
     @cached_property
-    def _squares(self) -> Features:
-        squares = self.features.mapped(lambda matrix: matrix**2)
-        return (
-            squares.recoded(np.eye(squares.shape[0])) if isinstance(squares, Factored) else squares
-        )
+    def _squares(self) -> Features | None:
+        """None for indicators, which are their own squares."""
+        features = self._by_outcome
+        entries = features.matrix if isinstance(features, Cellwise) else features.columns
+        if sparse.issparse(entries) and (entries.data == 1).all():
+            return None
+        return features.mapped(lambda matrix: matrix**2)
+
+    @cached_property
+    def _by_outcome(self) -> Features:
+        """With two outcomes, both have the same curvature, and one stands for both."""
+        if isinstance(self.features, Cellwise):
+            return self.features
+        outcomes = self.features.shape[0]
+        return self.features.recoded(np.eye(outcomes, 1 if outcomes == 2 else outcomes))
 
     @cached_property
     def suits_single(self) -> bool:
@@ -203,6 +244,13 @@ class Curvature:
                 break
             ridge *= 100
         return factor
+
+
+def _drawn(shares: Floats, size: int) -> tuple[Indices, Floats]:
+    """A seeded sample of about that size, and the chance that each of its rows had."""
+    chance = np.minimum(shares * (size / shares.sum()), 1)
+    drawn = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
+    return drawn, chance[drawn]
 
 
 def _cholesky(matrix: Floats, ridge: Floats) -> tuple[Floats, int]:

@@ -63,10 +63,9 @@ class Dual:
         return self.at(np.zeros(self.arrays.features.count))
 
     def at(self, multipliers: Floats) -> Point:
-        mass, log_partition = model(self.arrays, multipliers)
+        mass, means, log_partition = model(self.arrays, multipliers)
         shrinkage = self.arrays.penalty * multipliers
         if self.objective is None:
-            means = self.arrays.features.totals(mass)
             targets = self.targets(multipliers, means)
             value = multipliers @ targets - multipliers @ shrinkage / 2 - log_partition
         else:
@@ -113,18 +112,23 @@ class Dual:
         return float(objective.value(multipliers)), means
 
 
-def model(arrays: Arrays, multipliers: Floats) -> tuple[Floats, float]:
-    """P̃(x) P_λ(y|x) on every cell, and Σ_x P̃(x) log Z(x)."""
-    mass = arrays.features.scores(multipliers) if multipliers.any() else np.zeros(arrays.shape)
-    if arrays.log_prior is not None:
-        mass += arrays.log_prior
-    top = mass.max(axis=0)
-    mass -= top
-    np.exp(mass, out=mass)
-    partition = mass.sum(axis=0)
-    top += np.log(partition)
-    mass *= np.divide(arrays.weights, partition, out=partition)
-    return mass, float(arrays.weights @ top)
+def model(arrays: Arrays, multipliers: Floats) -> tuple[Floats, Floats, float]:
+    """P̃(x) P_λ(y|x) on every cell, E f under it, and Σ_x P̃(x) log Z(x)."""
+    logs = []
+
+    def normalise(scores: Floats, run: slice) -> None:
+        weights = arrays.weights[run]
+        if arrays.log_prior is not None:
+            scores += arrays.log_prior[:, run]
+        top = scores.max(axis=0)
+        scores -= top
+        np.exp(scores, out=scores)
+        partition = scores.sum(axis=0)
+        top += np.log(partition)
+        scores *= np.divide(weights, partition, out=partition)
+        logs.append(weights @ top)
+
+    return *arrays.features.through(multipliers, normalise), float(sum(logs))
 
 
 def centred(scores: Floats, mass: Floats) -> Floats:

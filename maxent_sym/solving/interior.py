@@ -29,9 +29,8 @@ class Evidence:
     shortfall: float = np.inf  # a bound on max Ψ - Ψ(λ)
     whole: bool = False  # every multiplier took part, so `change` is the error in log P
 
-    @property
-    def holds(self) -> bool:
-        return self.change < 0.5 and self.shortfall <= CLOSE
+    def holds(self, within: float) -> bool:
+        return self.change < 0.5 and self.shortfall <= within
 
 
 def tight(dual: Dual, point: Point) -> Mask:
@@ -43,36 +42,52 @@ def tight(dual: Dual, point: Point) -> Mask:
     return np.asarray((point.multipliers != 0) | (slack <= 1e-10 * arrays.features.largest))
 
 
-def examine(coordinates: Coordinates, point: Point, implied: Mask | None = None) -> Evidence:
+def examine(
+    coordinates: Coordinates, point: Point, within: float, implied: Mask | None = None
+) -> Evidence:
     """The cheapest form of the test that succeeds. `implied` constraints follow from the rest."""
     dual = Dual(coordinates.arrays)
     curvature, binding = Curvature(dual), tight(dual, point)
     implied = np.zeros(len(binding), bool) if implied is None else implied
     binding = binding & ~implied
     hard = binding & (dual.arrays.penalty == 0)
-    attempts = [binding] if curvature.is_cheap or (hard == binding).all() else []
+    attempts = [binding] if curvature.matrix_price < 4e-4 or (hard == binding).all() else []
     if (hard != binding).any():
         attempts = [*attempts, hard] if attempts else [hard, binding]
     evidence = Evidence()
     for met in attempts:
         if met.sum() > MATRIX_LIMIT:
             continue
-        contexts = len(dual.arrays.weights)
-        stride = contexts // max(2000, 10 * int(met.sum())) if met is binding else 1
-        for every in (stride, 1) if stride > 1 else (1,):
-            evidence = _test(coordinates, point, met, implied, every)
-            if evidence.holds:
+        whole = dual.arrays.features, point.mass
+        for part in filter(None, [_part(*whole, int(met.sum())), whole]):
+            evidence = _test(coordinates, point, met, implied, *part)
+            if evidence.holds(within):
                 return Evidence(evidence.change, evidence.shortfall, whole=met is binding)
     return evidence
 
 
-def _test(coordinates: Coordinates, point: Point, met: Mask, implied: Mask, every: int) -> Evidence:
-    """The test in which P' meets the constraints `met`, by changing one context in `every`."""
+def _part(features: Features, mass: Floats, unknowns: int) -> tuple[Features, Floats] | None:
+    """A part of a tall table that should still span the features."""
+    size, (outcomes, contexts) = max(2000, 10 * unknowns), mass.shape
+    if contexts >= 2 * size:
+        rows = np.arange(0, contexts, contexts // size)
+        return features.at(rows), mass[:, rows]
+    if contexts == 1 and outcomes >= 2 * size and isinstance(features, Cellwise):
+        rows = np.argpartition(mass[:, 0], -size)[-size:]
+        return features.among(rows), mass[rows]
+    return None
+
+
+def _test(
+    coordinates: Coordinates,
+    point: Point,
+    met: Mask,
+    implied: Mask,
+    features: Features,
+    mass: Floats,
+) -> Evidence:
+    """The test in which P' meets the constraints `met`, by changing only this part of the table."""
     arrays, gradient = coordinates.arrays, point.gradient[met]
-    features, mass = arrays.features, point.mass
-    if every > 1:
-        contexts = np.arange(0, mass.shape[1], every)
-        features, mass = features.at(contexts), mass[:, contexts]
     sizes = arrays.features.largest
     if isinstance(features, Cellwise) and not (live := mass > 1e-18 * mass.sum(axis=0)).all():
         mass, sizes = mass * live, reach(features.matrix[live.ravel()])

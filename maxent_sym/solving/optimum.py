@@ -11,7 +11,7 @@ from maxent_sym.solving.curvature import MATRIX_LIMIT
 from maxent_sym.solving.dependence import Dependence, dependence
 from maxent_sym.solving.dual import Dual, Point
 from maxent_sym.solving.face import Face, combined, find_face, is_infeasible
-from maxent_sym.solving.interior import Evidence, examine, tight
+from maxent_sym.solving.interior import CLOSE, Evidence, examine, tight
 from maxent_sym.solving.methods.newton import newton
 from maxent_sym.solving.names import Status
 from maxent_sym.solving.trace import Iterate, Progress, Recorder
@@ -41,18 +41,31 @@ class Optimum:
     is_exact: bool = False
 
 
-def settle(arrays: Arrays, progress: Progress | None = None, *, persist: bool = True) -> Optimum:
+def settle(
+    arrays: Arrays,
+    progress: Progress | None = None,
+    *,
+    persist: bool = True,
+    tolerance: float = 0.0,
+) -> Optimum:
     """With `persist`, a failure is followed by a search for a face, and by better coordinates."""
     coordinates = Coordinates.of(arrays)
-    optimum = _settle(coordinates, Recorder(progress), persist)
+    optimum = _settle(coordinates, Recorder(progress), persist, tolerance)
+    if optimum.status is Status.NOT_CONVERGED and tolerance:
+        return settle(arrays, progress, persist=persist)
     if optimum.status is Status.NOT_CONVERGED and persist:
         uniform = arrays.allowed * (arrays.weights / arrays.allowed.sum(axis=0))
         for mass in (uniform, optimum.fit.mass):
             if (whitened := coordinates.whitened(mass)) is not None:
-                retried = _settle(whitened, Recorder(progress), persist)
+                retried = _settle(whitened, Recorder(progress), persist, tolerance)
                 if retried.status is not Status.NOT_CONVERGED:
                     return retried
     return optimum
+
+
+def provable(tolerance: float) -> float:
+    """What can be proved cheaply of a shortfall that Newton's method puts at `tolerance`."""
+    return max(CLOSE, 1e5 * tolerance)
 
 
 def unique_dual(coordinates: Coordinates) -> Dual:
@@ -76,13 +89,13 @@ def shortest(multipliers: Floats, flat: Floats | None, sizes: Floats) -> Floats:
     return result if abs(result) @ sizes <= 1e4 * (1 + abs(multipliers) @ sizes) else multipliers
 
 
-def _settle(whole: Coordinates, recorder: Recorder, persist: bool) -> Optimum:
+def _settle(whole: Coordinates, recorder: Recorder, persist: bool, tolerance: float) -> Optimum:
     coordinates, face = whole, None
-    point = _climb(whole, Dual(whole.arrays), recorder)
+    point, within = _climb(whole, Dual(whole.arrays), recorder, tolerance), provable(tolerance)
     unsettled = Optimum(Status.NOT_CONVERGED, _fit(whole, point, recorder))
     while True:
-        evidence, found = examine(coordinates, point), None
-        if not evidence.holds:
+        evidence, found = examine(coordinates, point, within), None
+        if not evidence.holds(within):
             found = _dependence(coordinates, point)
             rays = [point.multipliers, *([] if found is None else [*found.flat, *-found.flat])]
             if (ray := _ray(coordinates, rays)) is not None:
@@ -91,8 +104,8 @@ def _settle(whole: Coordinates, recorder: Recorder, persist: bool) -> Optimum:
                 direction = whole.multipliers(ray)
                 return Optimum(Status.INFEASIBLE, unsettled.fit, direction=direction)
             if found is not None and found.dependent.any() and _agree(coordinates, point, found):
-                evidence = examine(coordinates, point, found.dependent)
-        if evidence.holds:
+                evidence = examine(coordinates, point, within, found.dependent)
+        if evidence.holds(within):
             return _found(coordinates, _fit(whole, point, recorder), evidence, face, found)
         if not persist or (inner := find_face(coordinates, point)) is None:
             return unsettled
@@ -100,16 +113,16 @@ def _settle(whole: Coordinates, recorder: Recorder, persist: bool) -> Optimum:
         coordinates, recorder = whole.on(face.support), Recorder(recorder.progress)
         if face.support.sum(axis=0).max() == 1 and not whole.arrays.penalty.any():
             return _certain(coordinates, face, recorder)
-        point = _climb(coordinates, unique_dual(coordinates), recorder)
+        point = _climb(coordinates, unique_dual(coordinates), recorder, tolerance)
 
 
-def _climb(coordinates: Coordinates, dual: Dual, recorder: Recorder) -> Point:
+def _climb(coordinates: Coordinates, dual: Dual, recorder: Recorder, tolerance: float) -> Point:
     arrays, point = dual.arrays, dual.start()
     recorder.add(coordinates, point)
     most = np.inf  # that Ψ can be, unless the problem is infeasible
     if not arrays.from_data and not arrays.penalty.any():
         most = 1 - (0 if arrays.log_prior is None else arrays.log_prior[arrays.allowed].min())
-    steps = islice(newton(dual, point), NEWTON_STEPS)
+    steps = islice(newton(dual, point, tolerance=tolerance), NEWTON_STEPS)
     for point in steps:
         recorder.add(coordinates, point)
         if point.value > most:

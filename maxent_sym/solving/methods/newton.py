@@ -4,108 +4,109 @@ That is all it does on a small problem. On a large one the Hessian costs many ev
 so an old one is reused (dense features) or it is only ever multiplied by (sparse ones).
 """
 
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from maxent_sym.problem.arrays import Features, Floats, Mask
-from maxent_sym.solving.covariance import is_sparse
 from maxent_sym.solving.curvature import Curvature, Inverse
 from maxent_sym.solving.dual import Dual, Point
+from maxent_sym.solving.methods.conjugate import Products
 from maxent_sym.solving.methods.lbfgs import Secants
-from maxent_sym.solving.methods.steps import climb, direction_at
+from maxent_sym.solving.methods.steps import STEEP, TAIL, climb, direction_at
 
 
-def newton(dual: Dual, point: Point) -> Iterator[Point]:
-    """Ends by itself once the gain that a step promises is lost in rounding."""
+def newton(dual: Dual, point: Point, *, tolerance: float = 0.0) -> Iterator[Point]:
+    """Ends by itself once the gain that a step promises is within tolerance, or lost in rounding."""
     curvature = Curvature(dual)
     inverses = Inverses(curvature)
-    enough = 1e-30 if curvature.is_cheap else 1e-15 * max(0.01, min(1, abs(point.value)))
-    least, stalls = np.inf, 0
+    finest = 1e-33 if curvature.is_cheap else 1e-22 if curvature.evaluation_price < 3e-4 else 1e-15
+    if ahead := _head_start(curvature, point):
+        yield (point := ahead)
+    least, stalls, steep = np.inf, 0, TAIL if curvature.is_cheap else STEEP
     while stalls < 3:
+        enough = max(tolerance, finest) * max(0.01, min(1, abs(point.value)))
         direction = direction_at(dual, point, inverses.at(point, enough))
         promise = float(point.gradient @ direction) / 2
-        if promise <= enough or not (higher := climb(dual, point, direction)):
+        if promise <= enough or not (higher := climb(dual, point, direction, steep=steep)):
             return
         stalled = higher.value - point.value <= point.rounding and promise > 0.7 * least
         least, stalls = min(least, promise), stalls + 1 if stalled else 0
         inverses.learn(point, higher, promise)
         point = higher
         yield point
+        if promise <= 1e-20 and curvature.is_cheap:  # a true Newton step has squared that
+            return
+
+
+def _head_start(curvature: Curvature, point: Point) -> Point | None:
+    """On a tall table, the first few steps can be taken on a small part of it."""
+    dual, arrays = curvature.dual, curvature.dual.arrays
+    stride = len(arrays.weights) // max(2000, 50 * arrays.features.count)
+    if stride < 4 or not arrays.from_data or dual.objective or point.multipliers.any():
+        return None
+    part = Dual(arrays.at(np.arange(0, len(arrays.weights), stride)).retargeted(), fixed=dual.fixed)
+    last = deque(islice(newton(part, part.start(), tolerance=1e-3), 10), maxlen=1)
+    if last and (trial := dual.at(last[0].multipliers)).value > point.value:
+        return trial
+    return None
 
 
 class Inverses:
-    """Buys a better Hessian once the steps taken without it have cost as much as it does."""
+    """Buys a better Hessian when the steps that it should save are worth more than it costs."""
 
     def __init__(self, curvature: Curvature) -> None:
         self.curvature = curvature
         self.secants: Secants | None = None
-        self.spent = self.spent_since = 0.0  # in all, and since the last purchase
-        self.promises = [np.inf, np.inf]
-        self.single: Features | None = None
+        self.products = None if curvature.is_cheap or self._has_start() else Products(curvature)
+        self.promises: list[float] = []  # since the last purchase
+        self.has_matrix = False
 
     def at(self, point: Point, enough: float) -> Inverse:
-        curvature = self.curvature
+        curvature, step = self.curvature, self.curvature.evaluation_price
         if curvature.is_cheap:
             return curvature.matrix(point)
-        budget = 2 * self.spent + 3 * curvature.evaluation_price
-        if is_sparse(curvature.features) and budget < curvature.matrix_price:
-            return partial(self._conjugate_gradients, point, enough)
-        offers = [
-            (curvature.matrix_price, curvature.matrix),
-            (curvature.blocks_price, curvature.blocks),
-            (curvature.evaluation_price, curvature.diagonal),
-        ]
-        price, make = next(offer for offer in offers if offer[0] <= budget)
-        slow = self.promises[-1] > 0.02 * self.promises[-2] or self.promises[-1] > 1e-3
-        if self.secants is None or (slow and 2 * self.spent_since >= price):
-            self.secants, self.spent_since = Secants(make(point)), 0.0
-            self.promises = [np.inf, np.inf]
+        if self.secants is None:
+            if self.products and (self.products.count / 2 + 3) * step < curvature.matrix_price:
+                return partial(self.products.solve, point, enough)
+            self.secants = Secants(self._first(point))
+        elif self.promises:
+            # No more than a few times what was spent since the last one, in case it helps little.
+            budget = step * min(2.5 * len(self.promises), self._to_go(enough) / 2 - 1)
+            if curvature.matrix_price <= budget:
+                self.secants, self.promises = Secants(curvature.matrix(point)), []
+                self.has_matrix = True
+            elif curvature.blocks_price <= budget and not self.has_matrix:
+                self.secants, self.promises = Secants(curvature.blocks(point)), []
         return self.secants
 
     def learn(self, before: Point, after: Point, promise: float) -> None:
-        self.promises.append(promise)
-        self._pay(1)
         if self.secants is not None:
+            self.promises.append(promise)
             self.secants.learn(self.curvature.dual, before, after)
 
-    def _pay(self, evaluations: float) -> None:
-        self.spent += evaluations * self.curvature.evaluation_price
-        self.spent_since += evaluations * self.curvature.evaluation_price
+    def _has_start(self) -> bool:
+        """Whether some Hessian costs no more than a few steps."""
+        curvature = self.curvature
+        price = min(curvature.matrix_price, curvature.blocks_price / curvature.features.shape[0])
+        return price <= 4 * curvature.evaluation_price
 
-    def _conjugate_gradients(
-        self, point: Point, enough: float, gradient: Floats, free: Mask
-    ) -> Floats:
-        """Solve -∇²Ψ d = ∇Ψ roughly far from the optimum, and ever more closely near it."""
-        arrays = self.curvature.dual.arrays
-        precision = np.float32 if self.curvature.suits_single else np.float64
-        self.single = self.single or arrays.features.mapped(lambda m: m.astype(precision))
-        features, precondition = self.single, self.curvature.diagonal(point, precision)
-        probabilities = np.maximum(point.mass / arrays.weights, 1e-18).astype(precision)
-        weights, penalty = arrays.weights.astype(precision), arrays.penalty.astype(precision)
-        unit = float(np.abs(gradient).max()) or 1.0
-        rest = (gradient / unit).astype(precision)
-        direction, search = np.zeros_like(rest), precondition(rest, free)
-        norm = float(rest @ search)
-        size = norm * unit**2
-        goal = norm * min(0.1, max(size**0.5, 0.1 * enough / (size or 1), 1e-6))
-        for _ in range(500):
-            if not norm > goal:
-                break
-            self._pay(0.5)
-            scores = features.scores(search)
-            scores -= np.einsum("yx,yx->x", probabilities, scores)
-            scores *= probabilities
-            scores *= weights
-            bent = features.totals(scores)
-            bent += penalty * search
-            if not (bend := float(search @ bent)) > 0:
-                break
-            direction += norm / bend * search
-            rest -= norm / bend * bent
-            smoothed, previous = precondition(rest, free), norm
-            norm = float(rest @ smoothed)
-            search *= norm / previous
-            search += smoothed
-        return unit * direction.astype(float)
+    def _first(self, point: Point) -> Inverse:
+        curvature = self.curvature
+        # At the uniform distribution all blocks are equal, and together they are the Hessian.
+        uniform = not point.multipliers.any() and curvature.dual.arrays.log_prior is None
+        dear = curvature.matrix_price > 4 * curvature.evaluation_price
+        if self.products is None and curvature.blocks_price < np.inf and (uniform or dear):
+            return curvature.blocks(point)
+        self.has_matrix = True
+        return curvature.matrix(point)
+
+    def _to_go(self, enough: float) -> float:
+        """The steps that are left at the recent rate."""
+        recent = self.promises[-4:]
+        if len(recent) == 1:  # too early to tell, but a large step leaves any Hessian stale
+            return np.inf if recent[0] > 0.03 else 0
+        rate = np.log(recent[0] / recent[-1]) / (len(recent) - 1)
+        return float(np.log(recent[-1] / enough) / max(rate, 0.05))

@@ -39,7 +39,6 @@ def sgd(dual: Dual, point: Point, *, seed: int = 0) -> Iterator[Point]:
 def _drift(arrays: Arrays, batch: Indices, start: Point, multipliers: Floats) -> Floats:
     """How much E f has changed since the start of the pass, as far as the batch can tell."""
     weights = np.full(len(batch), 1 / len(batch))
-    log_prior = None if arrays.log_prior is None else arrays.log_prior[:, batch]
-    part = replace(arrays, features=arrays.features.at(batch), weights=weights, log_prior=log_prior)
+    part = replace(arrays.at(batch), weights=weights)
     before = start.mass[:, batch] * (weights / arrays.weights[batch])
-    return part.features.totals(model(part, multipliers)[0] - before)
+    return model(part, multipliers)[1] - part.features.totals(before)

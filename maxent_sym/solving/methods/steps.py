@@ -6,6 +6,9 @@ from maxent_sym.problem.arrays import Floats
 from maxent_sym.solving.curvature import Inverse
 from maxent_sym.solving.dual import Dual, Point
 
+STEEP = 0.8
+TAIL = 0.36  # on an exponential tail, a Newton step leaves 1/e of the slope and is far too short
+
 
 def direction_at(dual: Dual, point: Point, inverse: Inverse) -> Floats:
     """inverse(∇Ψ), among the multipliers that it does not push through 0 the wrong way."""
@@ -20,7 +23,9 @@ def direction_at(dual: Dual, point: Point, inverse: Inverse) -> Floats:
     return direction
 
 
-def climb(dual: Dual, point: Point, direction: Floats, length: float = 1.0) -> Point | None:
+def climb(
+    dual: Dual, point: Point, direction: Floats, length: float = 1.0, *, steep: float = STEEP
+) -> Point | None:
     """A higher point along the direction, or None if there is none."""
     slope = float(point.gradient @ direction)
     if not 0 < slope < np.inf:
@@ -31,7 +36,9 @@ def climb(dual: Dual, point: Point, direction: Floats, length: float = 1.0) -> P
         gain = trial.value - point.value
         expected = point.gradient @ (trial.multipliers - point.multipliers)
         if expected > 0 and gain >= 1e-4 * expected - point.rounding:
-            return _further(dual, point, trial, direction, length) if length == first else trial
+            return (
+                _further(dual, point, trial, direction, length, steep) if length == first else trial
+            )
         peak = slope * length / (2 * (slope * length - gain))  # of the parabola that fits
         shorter = length * (min(0.5, peak) if peak > 0.1 else 0.1)
         length = kink if shorter < kink < length else shorter
@@ -40,11 +47,13 @@ def climb(dual: Dual, point: Point, direction: Floats, length: float = 1.0) -> P
     return None
 
 
-def _further(dual: Dual, point: Point, best: Point, direction: Floats, length: float) -> Point:
-    """On an exponential tail a Newton step is far too short, so double it while Ψ stays steep."""
+def _further(
+    dual: Dual, point: Point, best: Point, direction: Floats, length: float, steep: float
+) -> Point:
+    """Double the step while Ψ keeps that share of its slope."""
     slope = point.gradient @ direction
     for _ in range(3):
-        if best.gradient @ direction < 0.33 * slope or slope * length < point.rounding:
+        if best.gradient @ direction < steep * slope or slope * length < point.rounding:
             break
         length *= 2
         trial = dual.at(dual.moved(point, length * direction))

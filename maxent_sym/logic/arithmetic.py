@@ -20,7 +20,7 @@ MOST_EXACT_BITS = 4096
 NOUGHT, UNITY = fmpq(0), fmpq(1)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Dual:
     """A value with its gradient. An inner derivative has a higher level than those around it."""
 
@@ -86,8 +86,8 @@ def log(x: Value) -> Value:
 
 
 def power(x: Value, k: int) -> Value:
-    if k == 0:
-        return UNITY
+    if k in (0, 1):
+        return x if k else UNITY
     if isinstance(x, Dual):
         return x.chained(power(x.value, k), power(x.value, k - 1) * k)
     if k < 0 and not sign(x):

@@ -55,9 +55,10 @@ class Proof:
 
 
 def prove(claim: Relation, facts: Sequence[Fact] = ()) -> Proof | None:
-    """A proof whose assumptions are known to have an instance."""
+    """A proof whose assumptions have an instance, and that the refuter has failed to break."""
     with suppress(ExhaustedError, RecursionError):
-        return _proof(claim, connected(claim, facts))
+        proof = unchecked_proof(claim, connected(claim, facts))
+        return proof if proof and _survives(proof, Refuter(claim, proof.facts)) else None
     return None
 
 
@@ -73,8 +74,7 @@ def refute(claim: Relation, facts: Sequence[Fact] = ()) -> Counterexample | None
 def screen(claim: Relation, facts: Sequence[Fact] = ()) -> bool:
     """False if the claim fails on one of two instances: a cheap test to run before `prove`."""
     with suppress(ExhaustedError, RecursionError):
-        refuter = Refuter(claim, connected(claim, facts))
-        return refuter.failure(refuter.glance()) is None
+        return Refuter(claim, connected(claim, facts)).passes_a_glance()
     return True
 
 
@@ -88,17 +88,18 @@ def decide(claim: Relation, facts: Sequence[Fact] = ()) -> Step:
 
 def _decided(claim: Relation, facts: tuple[Fact, ...]) -> Step:
     refuter, read_as = Refuter(claim, facts), latex(claim)
-    failure, stopped = refuter.failure(refuter.quick()), False
+    first = refuter.glance() if claim.sign == "=" else refuter.quick()  # searches are costly
+    failure, stopped = refuter.failure(first), False
     if failure is None:
         try:
-            proof = _proof(claim, facts)
+            proof = unchecked_proof(claim, facts)
         except ExhaustedError:
             proof, stopped = None, True
-        if proof and not _is_doubtful(proof, refuter):
+        if proof and _survives(proof, Refuter(claim, proof.facts)) and _may_hold(proof, refuter):
             return Step(
                 verdict=Verdict.PROVED, read_as=read_as, message=PROVED, assumes=proof.assumes
             )
-        failure = refuter.failure(refuter.thorough())
+        failure = refuter.failure(refuter.quick()) or refuter.failure(refuter.thorough())
     if failure is None:
         verdict, message = _undecided(refuter, stopped=stopped)
         return Step(verdict=verdict, read_as=read_as, message=message)
@@ -108,17 +109,23 @@ def _decided(claim: Relation, facts: tuple[Fact, ...]) -> Step:
     )
 
 
-def _is_doubtful(proof: Proof, refuter: Refuter) -> bool:
-    """The claim may fail where only a convention defines it, or the facts may contradict."""
-    if proof.conditions and refuter.claim.sign in "<>≠" and refuter.failure(refuter.thorough()):
-        return True
-    if proof.facts and not refuter.instances:
-        with suppress(ExhaustedError):
-            try:
+def _survives(proof: Proof, refuter: Refuter) -> bool:
+    """A proof's conditions leave out points such as √0, at which a strict claim may fail."""
+    at_risk = proof.conditions and refuter.claim.sign in "<>≠"
+    if refuter.failure(refuter.thorough() if at_risk else refuter.quick()):
+        return False
+    return bool(refuter.instances and not proof.conditions) or refuter.has_witness(proof.conditions)
+
+
+def _may_hold(proof: Proof, refuter: Refuter) -> bool:
+    """Facts that contradict each other prove nothing, even if the proof used only some of them."""
+    try:
+        if proof.facts and not refuter.instances:
+            with suppress(ExhaustedError):
                 theory_of(refuter.facts)
-            except UndefinedError:
-                return True
-    return False
+    except UndefinedError:
+        return False
+    return True
 
 
 def _undecided(refuter: Refuter, *, stopped: bool) -> tuple[Verdict, Words]:
@@ -132,7 +139,8 @@ def _undecided(refuter: Refuter, *, stopped: bool) -> tuple[Verdict, Words]:
     return Verdict.TESTED, STOPPED.fill(tried=tried) if stopped else tried
 
 
-def _proof(claim: Relation, facts: tuple[Fact, ...]) -> Proof | None:
+def unchecked_proof(claim: Relation, facts: tuple[Fact, ...]) -> Proof | None:
+    """The prover's word alone. Raises `ExhaustedError` if it stopped at its budget."""
     prover = Prover()
     try:
         used = frozenset() if _holds_by_enclosure(claim) else prover.grounds(claim, facts)
@@ -143,8 +151,7 @@ def _proof(claim: Relation, facts: tuple[Fact, ...]) -> Proof | None:
     if used is None:
         return None
     domain = sorted((source for source in used if isinstance(source, Relation)), key=latex)
-    proof = Proof(tuple(fact for fact in facts if fact in used), tuple(domain))
-    return proof if Refuter(claim, proof.facts).has_witness(proof.conditions) else None
+    return Proof(tuple(fact for fact in facts if fact in used), tuple(domain))
 
 
 def _holds_by_enclosure(claim: Relation) -> bool:

@@ -1,10 +1,13 @@
 """The value of a term on one instance. It shares no rule with the prover, and so can check it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache, reduce
 from itertools import product
-from typing import Any
+from operator import add, itemgetter, mul
 
 from flint import arb, ctx, fmpq
 
@@ -41,9 +44,6 @@ Positions = tuple[int, ...]
 At = Mapping[Index, int]
 STEPS = 50_000_000
 
-# The logarithm of zero. It makes a sum undefined, but a product with an exact zero is zero.
-_SINGULAR = object()
-
 
 @dataclass(frozen=True)
 class Instance:
@@ -74,13 +74,14 @@ class Evaluator:
     choice: Callable[[Choice, Positions], int]
     budget: Budget
     level: int = 0
-    _done: dict[tuple[object, ...], Value] = field(default_factory=dict)
-    _varied: dict[tuple[Symbol, ...], "Evaluator"] = field(default_factory=dict)
+    known: dict[tuple[object, object], Value] = field(default_factory=dict)
+    _varied: dict[tuple[Symbol, ...], Evaluator] = field(default_factory=dict)
 
     def size(self, sort: Sort) -> int:
         return sort.size or self.sizes[sort]
 
     def assignments(self, indices: Sequence[Index]) -> Iterator[At]:
+        self.budget.spend(sum(self.size(index.sort) for index in indices))
         for positions in product(*(range(1, self.size(index.sort) + 1) for index in indices)):
             self.budget.spend()
             yield dict(zip(indices, positions, strict=True))
@@ -90,13 +91,13 @@ class Evaluator:
             return at[point]
         if isinstance(point, Member):
             return point.position
-        return self.choice(point, tuple([self.position(p, at) for p in point.points]))
+        return self.choice(point, self.positions(point.points, at))
+
+    def positions(self, points: Sequence[Point], at: At) -> Positions:
+        return tuple([self.position(point, at) for point in points])
 
     def value(self, term: Term, at: At) -> Value:
-        value = self._value(term, at)
-        if value is _SINGULAR:
-            raise UndefinedError
-        return value
+        return _regular(_compiled(term)(self, at))
 
     def holds(self, relation: Relation, fixed: At | None = None) -> bool:
         """At every value of the indices that are not fixed. A tight ball around 0 counts as 0."""
@@ -111,7 +112,7 @@ class Evaluator:
                 return False
         return True
 
-    def varying(self, *symbols: Symbol) -> "Evaluator":
+    def varying(self, *symbols: Symbol) -> Evaluator:
         """An evaluator whose values carry their gradient in those symbols' entries."""
 
         def entry(symbol: Symbol, positions: Positions) -> Value:
@@ -123,81 +124,127 @@ class Evaluator:
         if symbols not in self._varied:
             inner = Evaluator(self.sizes, entry, self.choice, self.budget, self.level + 1)
             self._varied[symbols] = inner
+        self._varied[symbols].budget = self.budget
         return self._varied[symbols]
 
-    def _value(self, term: Term, at: At) -> Value:
-        kind = type(term)
-        if kind not in _COSTLY:
-            return _RULES[kind](self, term, at)
-        key = (id(term), *[at[index] for index in term.free])
-        if key not in self._done:
-            # The term is kept beside its value so that its id cannot be reused.
-            self._done[key] = term, _RULES[kind](self, term, at)
-        return self._done[key][1]
 
-    def _total(self, values: list[Value]) -> Value:
-        self.budget.spend(len(values))
-        total = NOUGHT
-        for value in values:
-            if value is _SINGULAR:
-                return value
-            total = total + value
-        return total
+# The logarithm of zero. It spreads through sums and products, until an exact zero meets it.
+_SINGULAR = object()
+_Code = Callable[[Evaluator, At], Value]
 
-    def _product(self, values: list[Value]) -> Value:
-        self.budget.spend(len(values))
-        if any(map(is_zero, values)):
+
+def _regular(value: Value) -> Value:
+    if value is _SINGULAR:
+        raise UndefinedError
+    return value
+
+
+def _total(values: list[Value]) -> Value:
+    for value in values:
+        if value is _SINGULAR:
+            return value
+    return reduce(add, values) if values else NOUGHT
+
+
+def _product(values: list[Value]) -> Value:
+    singular = False
+    for value in values:
+        if type(value) is fmpq and not value:
             return NOUGHT
-        result = UNITY
-        for value in values:
-            if value is _SINGULAR:
-                return value
-            result = result * value
-        return result
+        singular |= value is _SINGULAR
+    return _SINGULAR if singular else reduce(mul, values) if values else UNITY
 
-    def _range(self, term: Sum | Product, at: At) -> list[Value]:
-        self.budget.spend(size := self.size(term.index.sort))
-        return [self._value(term.body, {**at, term.index: k}) for k in range(1, size + 1)]
 
-    def _entry(self, term: Entry, at: At) -> Value:
-        return self.entry(term.symbol, tuple([self.position(p, at) for p in term.points]))
+@lru_cache(maxsize=8192)
+def _compiled(term: Term) -> _Code:
+    """A term is evaluated on many instances, so it is turned into a function once."""
+    match term:
+        case Number(value):
+            number = exact(value)
+            return lambda evaluator, at: number
+        case Size(sort):
+            return lambda evaluator, at: fmpq(evaluator.size(sort))
+        case Position(point):
+            return lambda evaluator, at: fmpq(evaluator.position(point, at))
+        case Delta(p, q):
+            return lambda evaluator, at: fmpq(
+                evaluator.position(p, at) == evaluator.position(q, at)
+            )
+        case Named(_, _, body):
+            return _compiled(body)
+    return _remembered(term, _operation(term))
 
-    def _log(self, term: Log, at: At) -> Value:
-        factors = [(self.value(base, at), k) for base, k in term.argument.powers]
-        if any(is_zero(value) for value, _ in factors):
+
+def _remembered(term: Term, code: _Code) -> _Code:
+    where = itemgetter(*term.free) if term.free else lambda at: None
+    steps = len(term.parts)
+
+    def remembered(evaluator: Evaluator, at: At) -> Value:
+        key = code, where(at)
+        if (value := evaluator.known.get(key)) is None:
+            evaluator.budget.spend(steps)
+            value = evaluator.known[key] = code(evaluator, at)
+        return value
+
+    return remembered
+
+
+def _operation(term: Term) -> _Code:
+    parts = [_compiled(part) for part in term.parts]
+    match term:
+        case Entry(symbol, points):
+            return lambda evaluator, at: evaluator.entry(symbol, evaluator.positions(points, at))
+        case Add() | Mul():
+            combine = _total if isinstance(term, Add) else _product
+            return lambda evaluator, at: combine([part(evaluator, at) for part in parts])
+        case Sum(index) | Product(index):
+            return _over(index, *parts, _total if isinstance(term, Sum) else _product)
+        case Pow(_, exponent):
+            return _power(*parts, exponent.rational)
+        case Exp():
+            return lambda evaluator, at: arithmetic.exp(_regular(parts[0](evaluator, at)))
+        case Log(argument):
+            return _logarithm([(_compiled(base), k) for base, k in argument.powers])
+        case Derivative(_, by):
+            return _slope(parts[0], by)
+    raise TypeError(f"no value for {type(term).__name__}")
+
+
+def _over(index: Index, body: _Code, combine: Callable[[list[Value]], Value]) -> _Code:
+    def over(evaluator: Evaluator, at: At) -> Value:
+        evaluator.budget.spend(size := evaluator.size(index.sort))
+        inner, values = dict(at), []
+        for position in range(1, size + 1):
+            inner[index] = position
+            values.append(body(evaluator, inner))
+        return combine(values)
+
+    return over
+
+
+def _power(base: _Code, exponent: _Code, k: Fraction | None) -> _Code:
+    if k is not None and k.denominator == 1:
+        return lambda evaluator, at: arithmetic.power(_regular(base(evaluator, at)), k.numerator)
+    return lambda evaluator, at: arithmetic.real_power(
+        _regular(base(evaluator, at)), _regular(exponent(evaluator, at))
+    )
+
+
+def _logarithm(factors: list[tuple[_Code, int]]) -> _Code:
+    def logarithm(evaluator: Evaluator, at: At) -> Value:
+        powers = [(_regular(base(evaluator, at)), k) for base, k in factors]
+        if any(is_zero(value) for value, _ in powers):
             return _SINGULAR
-        return arithmetic.log(self._product([arithmetic.power(*factor) for factor in factors]))
+        return arithmetic.log(_product([arithmetic.power(*power) for power in powers]))
 
-    def _power(self, term: Pow, at: At) -> Value:
-        base, k = self.value(term.base, at), term.exponent.rational
-        if k is not None and k.denominator == 1:
-            return arithmetic.power(base, int(k))
-        return arithmetic.real_power(base, self.value(term.exponent, at))
+    return logarithm
 
-    def _derivative(self, term: Derivative, at: At) -> Value:
-        value = self.varying(term.by.symbol).value(term.body, at)
-        if not isinstance(value, Dual) or value.level <= self.level:
+
+def _slope(body: _Code, by: Entry) -> _Code:
+    def slope(evaluator: Evaluator, at: At) -> Value:
+        value = _regular(body(evaluator.varying(by.symbol), at))
+        if not isinstance(value, Dual) or value.level <= evaluator.level:
             return NOUGHT
-        positions = tuple([self.position(point, at) for point in term.by.points])
-        return value.slopes.get((term.by.symbol, positions), NOUGHT)
+        return value.slopes.get((by.symbol, evaluator.positions(by.points, at)), NOUGHT)
 
-
-_COSTLY = {Sum, Product, Named, Add, Exp, Log}
-_RULES: dict[type[Term], Callable[[Evaluator, Any, At], Value]] = {
-    Number: lambda _, term, at: exact(term.value),
-    Entry: Evaluator._entry,
-    Size: lambda self, term, at: fmpq(self.size(term.sort)),
-    Position: lambda self, term, at: fmpq(self.position(term.point, at)),
-    Delta: lambda self, term, at: (
-        UNITY if self.position(term.left, at) == self.position(term.right, at) else NOUGHT
-    ),
-    Add: lambda self, term, at: self._total([self._value(t, at) for t in term.terms]),
-    Mul: lambda self, term, at: self._product([self._value(f, at) for f in term.factors]),
-    Sum: lambda self, term, at: self._total(self._range(term, at)),
-    Product: lambda self, term, at: self._product(self._range(term, at)),
-    Pow: Evaluator._power,
-    Exp: lambda self, term, at: arithmetic.exp(self.value(term.argument, at)),
-    Log: Evaluator._log,
-    Derivative: Evaluator._derivative,
-    Named: lambda self, term, at: self._value(term.value, at),
-}
+    return slope

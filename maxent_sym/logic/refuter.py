@@ -1,9 +1,12 @@
 """Looking for the smallest instance of the facts on which a claim fails."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import count, islice, product
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count, islice, product, takewhile
+from operator import ne
 
 from flint import arb, ctx, fmpq
 
@@ -19,10 +22,13 @@ from maxent_sym.logic.sampling import POOLS, Cell, Sample, Sizes, sample
 from maxent_sym.logic.terms import ALLOWED, Choice, Fact, Relation, Sort, Symbol
 from maxent_sym.logic.ties import is_exactly_zero
 
-STEPS = 150_000
+STEPS = 60_000
+WASTE_FOR_A_SIZE = 4_000
+SHRINKING_STEPS = 15_000
 SIZES_TRIED = 5
 LARGEST_SIZE = 40
 MOST_SIMPLIFICATIONS = 24
+PLAIN_NUMBERS = UNITY, fmpq(2), fmpq(1, 2)
 LONGEST_FRACTION = 13
 
 Schedule = Sequence[tuple[Sizes, int]]  # the sizes and the trial of each instance
@@ -37,6 +43,8 @@ class Refuter:
     too_close: bool = False  # the sides of a strict claim could not be told apart somewhere
     exhausted: bool = False
     budget: Budget = field(default_factory=lambda: Budget(STEPS))
+    tried: set[tuple[Sizes, int]] = field(default_factory=set)
+    wasted: Counter[Sizes] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
         self.recipe = recipe_for(self.facts)
@@ -85,29 +93,41 @@ class Refuter:
     def thorough(self) -> Schedule:
         shapes = [self._sizes(0), self._sizes(1), *self._stretched(2), *self._stretched(3)]
         shapes = list(dict.fromkeys([*shapes, self._sizes(2), *self._stretched(4)]))
-        trials = range(max(2 * len(POOLS) + 2, 200 // len(shapes)))
+        trials = range(max(2 * len(POOLS) + 2, 120 // len(shapes)))
         return [(sizes, trial) for trial in trials for sizes in shapes]
 
     def _samples(self, schedule: Schedule) -> Iterator[Sample]:
+        """Sizes at which the facts keep failing, at some cost, are given up."""
         for sizes, trial in schedule:
-            drawn, steps = sample(self.recipe, sizes, trial)
-            self.budget.spend(steps)
-            if drawn:
-                yield drawn
+            if self.wasted[sizes] < WASTE_FOR_A_SIZE:
+                drawn, steps = sample(self.recipe, sizes, trial)
+                self.budget.spend(steps)
+                self.wasted[sizes] = 0 if drawn else self.wasted[sizes] + steps
+                if drawn:
+                    yield drawn
+
+    def passes_a_glance(self) -> bool:
+        with suppress(ExhaustedError), ctx.workprec(BITS):
+            for drawn in self._samples(self.glance()):
+                if self._fails_at(drawn.warm_evaluator(self.budget)) is not None:
+                    return False
+        return True
 
     def failure(self, schedule: Schedule) -> tuple[Sample, At] | None:
         """The first instance on which the claim certainly fails."""
+        schedule = [instance for instance in schedule if instance not in self.tried]
+        self.tried.update(schedule)
         try:
             with ctx.workprec(BITS):
                 for drawn in self._samples(schedule):
-                    if (at := self._fails_at(drawn)) is not None:
+                    if (at := self._fails_at(drawn.evaluator(self.budget))) is not None:
                         return drawn, at
         except ExhaustedError:
             self.exhausted = True
         return None
 
-    def _fails_at(self, drawn: Sample) -> At | None:
-        evaluator, allowed, held = drawn.evaluator(self.budget), ALLOWED[self.claim.sign], False
+    def _fails_at(self, evaluator: Evaluator) -> At | None:
+        allowed, held = ALLOWED[self.claim.sign], False
         for at in evaluator.assignments(self.indices):
             with suppress(UndefinedError):
                 gap = evaluator.value(self.claim.difference, at)
@@ -120,11 +140,12 @@ class Refuter:
                 held |= found is not None or tied
         if held:
             self.instances += 1
-            self.largest = max(self.largest, *drawn.sizes.values(), 1)
+            self.largest = max(self.largest, *evaluator.sizes.values(), 1)
         return None
 
     def has_witness(self, conditions: Sequence[Relation]) -> bool:
         """Whether some instance of the facts meets the conditions and gives the claim a value."""
+        self.budget = Budget(STEPS)
         with suppress(ExhaustedError), ctx.workprec(BITS):
             for drawn in self._samples([(self._sizes(0), 1), *self.thorough()]):
                 evaluator = drawn.evaluator(self.budget)
@@ -137,13 +158,10 @@ class Refuter:
 
     def counterexample(self, drawn: Sample, at: At) -> Counterexample:
         """The failure, on the smallest sizes and the plainest numbers that keep it."""
-        self.budget = Budget(STEPS)
+        self.budget, self.tried = Budget(SHRINKING_STEPS), set()
         drawn, at = self.failure(self._smaller_than(drawn)) or (drawn, at)
         with ctx.workprec(BITS):
-            with suppress(ExhaustedError):
-                for drawn, at in self._simplifications(drawn, at):  # noqa: B007, B020
-                    pass
-            return _described(self.claim, drawn, at)
+            return _described(self.claim, *self._plainest(drawn, at))
 
     def _smaller_than(self, drawn: Sample) -> Schedule:
         options = [[n for n in ns if n <= drawn.sizes[s]] for s, ns in self.options.items()]
@@ -153,21 +171,22 @@ class Refuter:
             (tuple(zip(self.options, shape, strict=True)), t) for shape in shapes for t in trials
         ]
 
-    def _simplifications(self, drawn: Sample, at: At) -> Iterator[tuple[Sample, At]]:
-        symbols = self.claim.difference.symbols
-        reading = replace(drawn, drawn={}, adjusted={}, computed={})
-        reading.settle(self.budget)
-        self._fails_at(reading)
-        cells = sorted(reading.drawn, key=lambda cell: cell[0] not in symbols)
-        for cell in cells[:MOST_SIMPLIFICATIONS]:
-            for plain in (UNITY, fmpq(2), fmpq(1, 2)):
-                if drawn.entry(*cell) in (NOUGHT, UNITY) or drawn.drawn.get(cell) == plain:
-                    break
-                trial = replace(drawn, drawn={**drawn.drawn, cell: plain}, adjusted={}, computed={})
-                if trial.settle(self.budget) and (found := self._fails_at(trial)) is not None:
-                    drawn = trial
-                    yield drawn, found
-                    break
+    def _plainest(self, drawn: Sample, at: At) -> tuple[Sample, At]:
+        self.budget = Budget(SHRINKING_STEPS)
+        with suppress(ExhaustedError):
+            # A cached sample also holds what other claims have drawn, which must not matter.
+            self._fails_in(own := drawn.redrawn({}))
+            cells = sorted(own.drawn, key=lambda cell: cell[0] not in self.claim.difference.symbols)
+            for cell in cells[:MOST_SIMPLIFICATIONS]:
+                for plain in takewhile(partial(ne, own.drawn[cell]), PLAIN_NUMBERS):
+                    trial = own.redrawn({**own.drawn, cell: plain})
+                    if own.drawn[cell] and (found := self._fails_in(trial)) is not None:
+                        own, drawn, at = trial, trial, found
+                        break
+        return drawn, at
+
+    def _fails_in(self, drawn: Sample) -> At | None:
+        return self._fails_at(drawn.evaluator(self.budget)) if drawn.settle(self.budget) else None
 
 
 def _described(claim: Relation, drawn: Sample, at: At) -> Counterexample:

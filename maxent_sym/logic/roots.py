@@ -10,7 +10,8 @@ from maxent_sym.logic.budget import Budget, UndefinedError
 
 Row = Mapping[Any, Value]  # a number for each entry that may move
 
-MOST_NEWTON_STEPS = 30
+MOST_NEWTON_STEPS = 14
+MOST_LONG_STEPS = 7
 RADIUS = 2.0**-140
 
 
@@ -27,7 +28,7 @@ def enclosed_root(start: Row, rows_at: Callable[[Row], list[Dual]], budget: Budg
         {key: arb(value).mid() for key, value in start.items()},
         dict.fromkeys(start, UNITY),
     )
-    for _ in range(MOST_NEWTON_STEPS):
+    for count in range(MOST_NEWTON_STEPS):
         move = _least_move(rows := rows_at(point), metric, budget)
         length = max((abs(float(step)) for step in move.values()), default=0)
         if length < RADIUS / 16:
@@ -36,6 +37,8 @@ def enclosed_root(start: Row, rows_at: Callable[[Row], list[Dual]], budget: Budg
             wide = [Dual(row.level, row.value, over.slopes) for row, over in pairs]
             if all(abs(step) < RADIUS for step in _least_move(wide, metric, budget).values()):
                 return balls
+            break
+        if length > 0.1 and count >= MOST_LONG_STEPS:
             break
         point = {k: (x + move.get(k, NOUGHT) / arb(max(length, 1))).mid() for k, x in point.items()}
     raise UndefinedError

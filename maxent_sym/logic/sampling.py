@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -19,7 +19,8 @@ from maxent_sym.logic.terms import Choice, Index, Relation, Sort, Symbol
 
 Cell = tuple[Symbol, Positions]
 Sizes = tuple[tuple[Sort, int], ...]
-STEPS = 30_000
+STEPS = 20_000
+MOST_REMEMBERED = 10_000
 
 # Each trial draws from one pool: plain numbers first, then signs and zeros, then extremes.
 POOLS = tuple(
@@ -66,8 +67,22 @@ class Sample:
     adjusted: dict[Cell, Value] = field(default_factory=dict)
     computed: dict[Cell, Value] = field(default_factory=dict)
 
+    def redrawn(self, drawn: dict[Cell, Value]) -> "Sample":
+        return Sample(self.recipe, self.sizes, self.trial, drawn)
+
     def evaluator(self, budget: Budget) -> Evaluator:
         return Evaluator(self.sizes, self.entry, self.choice, budget)
+
+    @cached_property
+    def _shared(self) -> Evaluator:
+        return self.evaluator(Budget(0))
+
+    def warm_evaluator(self, budget: Budget) -> Evaluator:
+        """One that remembers earlier claims, as the candidates for a repair share most parts."""
+        if len(self._shared.known) > MOST_REMEMBERED:
+            del self._shared
+        self._shared.budget = budget
+        return self._shared
 
     def _random(self, name: str, positions: Positions) -> int:
         # A CRC is linear, so its bits are mixed before a few of them are used.

@@ -12,7 +12,7 @@ from maxent_sym.deriving.general.api import DUALITY, build, letter_of, title_of
 from maxent_sym.deriving.general.notation import Notation
 from maxent_sym.deriving.general.result import LEGEND, GeneralDerivation, GeneralStep
 from maxent_sym.deriving.written.step import WrittenStep
-from maxent_sym.display.blocks import Block, Formula, Heading, Paragraph, Plot, respelt
+from maxent_sym.display.blocks import Block, Formula, Heading, Paragraph, Plot, Worked, respelt
 from maxent_sym.display.shown import Page, Shown
 from maxent_sym.logic.step import Verdict
 from maxent_sym.solving import report
@@ -138,7 +138,7 @@ class Handout(Shown):
         yield from general.blocks()
         for written in self.derivation.steps:
             if _FOLLOWS.get(written.key, written.key) == general.key:
-                yield from self._written_out(written, general.number)
+                yield Worked(tuple(self._written_out(written, general.number)))
 
     def _written_out(self, step: WrittenStep, number: str) -> Iterator[Block]:
         yield Paragraph(_LEADS.get(step.key, step.reason))

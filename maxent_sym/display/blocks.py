@@ -127,7 +127,18 @@ class Plot:
     caption: str
 
 
-Block = Heading | Paragraph | Formula | Table | Items | Listing | Plot
+@dataclass(frozen=True)
+class Worked:
+    """A stretch of a worked example that runs between the steps of the main text.
+
+    It may use the main text's letters in its own sense, so a comment tells `check` to read all
+    such stretches together, as a derivation of their own.
+    """
+
+    blocks: tuple[Block, ...]
+
+
+Block = Heading | Paragraph | Formula | Table | Items | Listing | Plot | Worked
 
 _MARKS = {
     "proved": "✓",

@@ -72,6 +72,8 @@ def _block(block: b.Block, lang: Language) -> str:
             return "<ul>" + "".join(f"<li>{inline(item, lang)}</li>" for item in items) + "</ul>"
         case b.Listing(text):
             return f"<pre>{escape(text)}</pre>"
+        case b.Worked(blocks):
+            return f'<div class="worked">\n{write(blocks, lang, fragment=True)}\n</div>'
         case b.Plot(svg, caption):
             source = "data:image/svg+xml;base64," + b64encode(svg(lang)).decode()
             words = escape(say(caption, lang))

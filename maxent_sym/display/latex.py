@@ -62,6 +62,9 @@ def _block(block: b.Block, lang: Language) -> str:
             lines = (in_text(line).replace(" ", "~") for line in text.splitlines())
             body = "\\\\\n".join(rf"\mbox{{}}{line}" for line in lines)
             return _environment("flushleft", rf"\ttfamily\small {body}")
+        case b.Worked(blocks):
+            body = write(blocks, lang, fragment=True)
+            return f"% maxent-sym: part example\n{body}% maxent-sym: part main"
         case b.Plot():
             return ""
 

@@ -39,6 +39,9 @@ def _block(block: b.Block, lang: Language) -> str:
         case b.Listing(text):
             fence = _fence(text, 3)
             return f"{fence}\n{text}\n{fence}"
+        case b.Worked(blocks):
+            body = write(blocks, lang)
+            return f"<!-- maxent-sym: part example -->\n\n{body}\n<!-- maxent-sym: part main -->"
         case b.Plot():
             return ""
 

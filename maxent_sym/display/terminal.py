@@ -6,7 +6,7 @@ from io import StringIO
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -56,6 +56,9 @@ def _block(block: b.Block, lang: Language, width: int) -> RenderableType:
             for item in items:
                 grid.add_row("  -", Text(_wrapped(item, lang, width - 4), overflow="fold"))
             return grid
+        case b.Worked(blocks):
+            parts = (part for inner in blocks for part in (_block(inner, lang, width - 2), ""))
+            return Padding(Group(*list(parts)[:-1]), (0, 0, 0, 2))
         case b.Listing(text):
             return Text("\n".join(map(one_line, text.splitlines())))
     raise TypeError(f"{block!r} is not a block that a terminal can show")

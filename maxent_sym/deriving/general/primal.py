@@ -125,9 +125,10 @@ def lagrangian(s: Script, n: Notation) -> None:
             r"为每个特征约束引入拉格朗日乘子 $\lambda_i$，为规范化约束引入乘子 $\mu$。",
         )
     signs = s.words(
-        "The multiplier of a lower bound is not negative, and that of an upper bound not "
-        "positive. For an interval, $b_i$ is the end that the multiplier's sign selects.",
-        "下界的乘子非负，上界的乘子非正；对于区间约束，$b_i$ 取乘子符号所对应的那个端点。",
+        r"As the targets are lower bounds, assume $\lambda_i \ge 0$. An upper bound's multiplier "
+        "has the other sign, and an interval's target is the end that the sign selects.",
+        r"目标值是下界，故假设 $\lambda_i \ge 0$。上界的乘子符号相反；"
+        "区间约束则按乘子的符号取相应的端点作为目标值。",
     )
     define = s.words("Define the Lagrangian", "定义拉格朗日函数")
     reason = sentences(multipliers, *[signs] * n.inequalities, define)

@@ -1,7 +1,7 @@
 """The written-out derivation against plain SymPy: `python -m benchmarks.derive`.
 
 Every run is a fresh process, as SymPy's cache would favour whoever came second. Times are CPU
-times, the least of interleaved rounds.
+times; those of a whole process are the least of interleaved rounds.
 """
 
 import json
@@ -9,6 +9,7 @@ import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 
 import numpy as np
@@ -78,8 +79,7 @@ def work(job, contexts):
 def run(*arguments):
     """The CPU time and the output of a fresh Python."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    output = subprocess.check_output([sys.executable, *arguments], env=os.environ | threads)
+    output = subprocess.check_output([sys.executable, *arguments])
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
 
@@ -92,7 +92,10 @@ def row(what, mine, peer, figure, target, met):
     print(f"| {what} | {mine} | {peer} | {figure} | {target} | {'met' if met else 'missed'} |")
 
 
-def main():
+def main(bytecode):
+    # Both sides run from cached bytecode, as an installed package does.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.update(PYTHONPYCACHEPREFIX=bytecode, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     print("| what | ours | against | figure | target | |\n|---|---|---|---|---|---|")
     for name in TEXTBOOK:
         commands = (("-m", "maxent_sym", "derive", name), IMPORTS)
@@ -101,9 +104,9 @@ def main():
         ratio = mine / peer
         row(f"`derive {name}`", f"{mine:.2f} s", peers, f"{ratio:.2f}x", "≤ 1.5x", ratio <= 1.5)
 
-    rounds = [(measured("ours", 30), measured("plain", 30)) for _ in range(2)]
-    np.testing.assert_allclose(rounds[0][0]["values"], rounds[0][1]["values"], atol=1e-12)
-    mine, peer = np.min([[result["seconds"] for result in pair] for pair in rounds], axis=0)
+    sparse, literal = measured("ours", 30), measured("plain", 30)
+    np.testing.assert_allclose(sparse["values"], literal["values"], atol=1e-12)
+    mine, peer = sparse["seconds"], literal["seconds"]
     peers, lead = f"{peer:.2f} s for diff and lambdify(cse=True)", peer / mine
     what = "Ψ and gradient, 30 x 10 x 50"
     row(what, f"{mine:.2f} s", peers, f"{lead:.1f}x faster", "≥ 2x", lead >= 2)
@@ -118,4 +121,8 @@ def main():
 
 
 if __name__ == "__main__":
-    work(*sys.argv[1:]) if sys.argv[1:] else main()
+    if sys.argv[1:]:
+        work(*sys.argv[1:])
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            main(folder)

@@ -1,5 +1,8 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is instant."""
 
+import atexit
+import gc
+
 import click
 
 from maxent_sym.cli.check import check
@@ -21,3 +24,7 @@ def main() -> None:
 
     Exit status: 0 all is well, 1 a finding, 2 input that cannot be used.
     """
+    # A run is short and makes little garbage. Searching SymPy's and SciPy's objects for some, as
+    # they load and again as Python exits, would take a quarter of its time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

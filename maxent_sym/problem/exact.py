@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from maxent_sym.problem.features import Bounds, Cells
-from maxent_sym.problem.numbers import Exact, is_sympy, plain, simplest
+from maxent_sym.problem.numbers import Exact, exact, is_sympy, plain, simplest
 
 Matrix = tuple[tuple[Exact, ...], ...]  # by context, then by outcome
 
@@ -43,7 +43,7 @@ class ExactView:
             return _ratio(sum(table[x][y] * value for (x, y), value in cells.items()), total)
 
         pairs = [bounds.get(i) or (mean(cells),) * 2 for i, cells in enumerate(features)]
-        lower, upper = (tuple(pair[side] for pair in pairs) for side in (0, 1))
+        lower, upper = (tuple(exact(pair[side]) for pair in pairs) for side in (0, 1))
         penalty = 0 if sigma is None else _ratio(1, total * sigma**2)
         return cls(features, lower, upper, prior, weights, joint, counts, total, penalty)
 

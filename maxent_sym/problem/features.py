@@ -9,14 +9,14 @@ import numpy as np
 from scipy import sparse
 
 from maxent_sym.errors import InputError
-from maxent_sym.problem.arrays import Cellwise
+from maxent_sym.problem.arrays import Cellwise, Floats
 from maxent_sym.problem.formulas import Formula, formula
 from maxent_sym.problem.grid import Grid
 from maxent_sym.problem.hints import located
 from maxent_sym.problem.numbers import Exact, is_symbolic, spelt, stated
 from maxent_sym.words import Words
 
-Bounds = tuple["Exact | None", "Exact | None"]  # None is no bound
+Bounds = tuple["Exact | float | None", "Exact | float | None"]  # None is no bound
 Cells = dict[tuple[int, int], Exact]  # a feature where it is not zero
 
 MAX_CELLS = 10_000_000
@@ -76,6 +76,7 @@ class StatedFeatures:
     names: tuple[str, ...]
     functions: tuple[Formula, ...]
     bounds: Mapping[int, Bounds]  # by feature; the others match their means in the data
+    matrix: Floats | None = None  # outcomes × features, if they were given side by side
 
     @classmethod
     def of(cls, given: GivenFeatures) -> Self:
@@ -109,6 +110,8 @@ class StatedFeatures:
 
     def floats(self, grid: Grid) -> Cellwise:
         cells, outcomes = math.prod(grid.shape), len(grid.outcomes)
+        if self.matrix is not None and len(self.matrix) == cells == outcomes:
+            return Cellwise(self.matrix, outcomes)
         if cells > MAX_CELLS or cells * len(self) > MAX_VALUES:
             sizes = {"features": len(self), "cells": cells}
             raise InputError(_TOO_LARGE.fill(**sizes, most=MAX_CELLS, values=MAX_VALUES))
@@ -146,10 +149,7 @@ def _stacked(columns: Iterable[Any]) -> Any:
 
 
 def _bounds(feature: Feature) -> Bounds:
-    equals, lower, upper = (
-        None if (value := getattr(feature, key)) is None else stated(value, key)
-        for key in ("equals", "at_least", "at_most")
-    )
+    equals, lower, upper = (_bound(feature, key) for key in ("equals", "at_least", "at_most"))
     if equals is not None:
         if (lower, upper) != (None, None):
             raise InputError(_BOTH)
@@ -157,3 +157,10 @@ def _bounds(feature: Feature) -> Bounds:
     if lower is not None and upper is not None and not is_symbolic(upper - lower) and lower > upper:
         raise InputError(_EMPTY_INTERVAL.fill(lower=spelt(lower), upper=spelt(upper)))
     return lower, upper
+
+
+def _bound(feature: Feature, key: str) -> Any:
+    """A float is left as it is until the exact view asks which fraction it stands for."""
+    value = getattr(feature, key)
+    is_float = isinstance(value, float) and math.isfinite(value)
+    return value if value is None or is_float else stated(value, key)

@@ -99,7 +99,10 @@ def finite_matrix(given: Any) -> Matrix:
     if isinstance(matrix, sparse.csr_array) and not matrix.has_canonical_format:
         matrix = matrix.copy()
         matrix.sum_duplicates()
-    if not np.isfinite(matrix.data if is_sparse else matrix).all():
+    values = (matrix.data if is_sparse else matrix).ravel("K")
+    with np.errstate(all="ignore"):
+        plainly_finite = np.isfinite(values @ values)  # one pass, with nothing stored
+    if not plainly_finite and not np.isfinite(values).all():
         entries = sparse.coo_array(matrix)
         k = np.argmin(np.isfinite(entries.data))
         column, value = f"x{entries.col[k] + 1}", float(entries.data[k])

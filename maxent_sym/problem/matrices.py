@@ -1,13 +1,14 @@
 """Problems given as arrays. Nothing here loops over rows in Python."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from maxent_sym.errors import InputError
 from maxent_sym.problem.arrays import dense
-from maxent_sym.problem.features import Feature
+from maxent_sym.problem.features import Feature, StatedFeatures
 from maxent_sym.problem.linear import Encoded, finite_matrix
 from maxent_sym.problem.observations import Observations, observe
 from maxent_sym.problem.rows import Column, Table
@@ -37,12 +38,12 @@ def observe_arrays(X: Any, y: Any, weights: Any) -> Observations:
 
 def matrix_features(
     matrix: Any, names: Iterable[str] | None, equals: Any, at_least: Any, at_most: Any
-) -> tuple[int, list[Feature]]:
+) -> tuple[int, StatedFeatures]:
     """The number of outcomes, and a feature for each column. An infinite bound is no bound."""
     values = dense(matrix)
-    rows, width = (
-        values if values.dtype == object and values.ndim == 2 else finite_matrix(values)
-    ).shape
+    is_exact = values.dtype == object and values.ndim == 2
+    floats = None if is_exact else finite_matrix(values)
+    rows, width = values.shape
     if names is None and hasattr(matrix, "columns"):
         names = map(str, matrix.columns)
 
@@ -60,7 +61,8 @@ def matrix_features(
         each(at_most, "at_most", np.inf),
         strict=True,
     )
-    return rows, [Feature(v, name=n, equals=e, at_least=a, at_most=b) for v, n, e, a, b in columns]
+    features = (Feature(v, name=n, equals=e, at_least=a, at_most=b) for v, n, e, a, b in columns)
+    return rows, replace(StatedFeatures.of(features), matrix=floats)
 
 
 def _vector(values: Any, name: str, length: int) -> Any:

@@ -107,7 +107,8 @@ class Problem:
     ) -> Self:
         """An unconditional problem from its outcomes × features matrix and a target a column."""
         rows, features = matrix_features(matrix, names, equals, at_least, at_most)
-        return cls.from_moments(range(rows) if outcomes is None else outcomes, features, **settings)
+        data = unobserved(range(rows) if outcomes is None else outcomes)
+        return cls._of(data, features, **settings)
 
     @classmethod
     def from_samples(

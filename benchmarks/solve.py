@@ -48,7 +48,7 @@ def peak(job):
 
 
 def fastest(solvers, error):
-    """The quickest (name, job) that is accurate enough. A solver is dropped once it falls behind."""
+    """The quickest (name, job) that is accurate enough. A solver that falls behind is dropped."""
     best = np.inf, "none", None
     for name, run in solvers.items():
         remaining = TOLERANCES

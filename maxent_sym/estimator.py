@@ -46,6 +46,10 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     than `tol` of the objective (0 is full precision), and leaves a `certificate_`.
     """
 
+    classes_: Any
+    coef_: Floats
+    intercept_: Floats
+
     def __init__(
         self,
         C: float = 1.0,
@@ -124,12 +128,15 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.class_weight == "balanced":
             codes = Column.of(y).codes
             totals = np.bincount(codes, weights)
-            return weights * (totals.mean() / np.where(totals > 0, totals, 1))[codes]
+            return np.asarray(
+                weights
+                * (totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, 1))[codes]
+            )
         return weights * compute_sample_weight(self.class_weight, y)  # type: ignore[no-any-return]
 
     def _stated(self, X: Any, y: Any, weights: Floats | None) -> tuple[Any, Arrays]:
         """The classes, and the problem with equal rows merged."""
-        X = sparse.csr_array(X) if sparse.issparse(X) else X
+        X = X if isinstance(X, np.ndarray) else sparse.csr_array(X)
         if weights is not None and not weights.all():
             X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
         labels = Column.of(y)

@@ -147,7 +147,7 @@ class Factored:
 
     @cached_property
     def runs(self) -> list[tuple[slice, Matrix, Matrix]]:
-        """The columns and their transpose, in runs of contexts short enough for BLAS's fast path."""
+        """The columns and their transpose, in runs short enough for BLAS's fast path."""
         if sparse.issparse(self.columns):
             return [(slice(None), self.columns, self.columns.T)]
         outcomes, contexts = self.shape

@@ -77,7 +77,7 @@ def certify(
         checks.append(likelihood_gap <= rounding)
     if optimum.status in (Status.OPTIMAL, Status.BOUNDARY):
         shortfall = max(0.0, optimum.fit.value + optimum.evidence.shortfall - fit.value)
-    functions = objective and check_functions(arrays, objective, multipliers)
+    functions = None if objective is None else check_functions(arrays, objective, multipliers)
     checks += [shortfall is not None and shortfall <= allowed, not functions or functions.holds]
     tested = shortfall is not None and not optimum.is_exact
     return Certificate(

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from itertools import chain, combinations, islice
-from math import gcd, lcm
 from typing import Any
 
 import numpy as np
 
-from maxent_sym.problem.arrays import Arrays, dense
+from maxent_sym.problem.arrays import Arrays
 from maxent_sym.problem.problem import Problem
 from maxent_sym.solving.names import Status, TooHard
 from maxent_sym.solving.optimum import Optimum, settle
@@ -34,77 +33,100 @@ class Conflict:
     is_smallest: bool  # otherwise a smaller set may exist, though it was not found
 
 
+@dataclass(frozen=True)
+class Judge:
+    """What is needed of a problem, in exact numbers or in floats."""
+
+    refute: Refuter
+    ends: Callable[[Witness], list[Any]]  # the least and the greatest mean of d·f
+    bounds: Sequence[Any]  # lower, upper
+    margin: float = 0
+
+    def asked(self, witness: Witness) -> Any:
+        return sum(d * self.bounds[int(d < 0)][i] for i, d in witness.items())
+
+
 def smallest_conflict(problem: Problem, optimum: Optimum) -> Conflict:
     if optimum.is_exact:
         with suppress(TooHard):
-            return _exactly(problem)
-    arrays = problem.arrays
-    assert optimum.direction is not None
-    first = {int(i): optimum.direction[i] for i in np.flatnonzero(optimum.direction)}
-    witness, is_smallest = _shrunk(problem, first, partial(_refute, arrays))
-    unit = min(map(abs, witness.values()))
-    witness = {i: float(entry / unit) for i, entry in witness.items()}
-    matrix = dense(arrays.features.cellwise().matrix[:, list(witness)])
-    scores = np.ma.array(
-        (matrix @ list(witness.values())).reshape(arrays.shape), mask=~arrays.allowed
+            judge = _exact_judge(problem)
+            return _conflict(problem, judge, judge.refute(range(len(problem.features))) or {})
+    arrays, direction = problem.arrays, optimum.direction
+    assert direction is not None
+    judge = Judge(
+        partial(_refute, arrays), partial(_ends, arrays), (arrays.lower, arrays.upper), 1e-9
     )
-    ends = [float(arrays.weights @ end.data) for end in (scores.min(axis=0), scores.max(axis=0))]
-    return _conflict(problem, witness, ends, (arrays.lower, arrays.upper), is_smallest)
+    return _conflict(problem, judge, {int(i): direction[i] for i in np.flatnonzero(direction)})
 
 
-def _exactly(problem: Problem) -> Conflict:
+def _conflict(problem: Problem, judge: Judge, witness: Witness) -> Conflict:
+    witness, is_smallest = _shrunk(problem, witness, judge.refute)
+    witness = _simplified(witness, judge)
+    sign = 1 if witness[min(witness)] > 0 else -1
+    coefficients = {problem.names[i]: sign * witness[i] for i in sorted(witness)}
+    lowest, highest = sorted(sign * end for end in judge.ends(witness))
+    return Conflict(coefficients, lowest, highest, sign * judge.asked(witness), is_smallest)
+
+
+def _shrunk(problem: Problem, witness: Witness, refute: Refuter) -> tuple[Witness, bool]:
+    """Drop what is not needed; then try every smaller set, as far as the effort allows."""
+    entries = problem.cells * (len(witness) + len(problem.contexts))
+    tries, sizes = max(30, _EFFORT // (1000 + entries)), problem.arrays.features.largest
+    weakest = sorted(witness, key=lambda i: abs(witness[i]) * Fraction(sizes.item(i)))
+    for power in range(len(weakest).bit_length() - 1):
+        if found := refute(sorted(weakest[-(2**power) :])):
+            witness = found
+            break
+    for i in [i for i in weakest if i in witness][:tries]:
+        if i in witness and len(witness) > 1:
+            witness = refute([j for j in sorted(witness) if j != i]) or witness
+    smaller = chain.from_iterable(
+        combinations(range(len(sizes)), k) for k in range(1, len(witness))
+    )
+    for subset in islice(smaller, tries):
+        if found := refute(subset):
+            return found, True
+    return witness, next(smaller, None) is None
+
+
+def _simplified(witness: Witness, judge: Judge) -> Witness:
+    """In small whole numbers, if some will do."""
+    largest = max(map(abs, witness.values()))
+    for top in range(1, 25):
+        whole = {i: round(d / largest * top) for i, d in witness.items()}
+        if all(whole.values()):
+            asked, (lowest, highest) = judge.asked(whole), judge.ends(whole)
+            if asked - highest > judge.margin * (abs(lowest) + abs(highest)):
+                return whole
+    least = min(map(abs, witness.values()))
+    return {i: d / least for i, d in witness.items()}
+
+
+def _exact_judge(problem: Problem) -> Judge:
     from maxent_sym.solving.exact.existence import decide
     from maxent_sym.solving.exact.rational import Rational, fraction
 
     table = Rational.of(problem.exact)
+    groups = list(zip(map(fraction, table.weights), table.by_context(), strict=True))
 
     def refute(subset: Sequence[int]) -> Witness | None:
         decision = decide(table.only(subset))
         entries = zip(subset, decision.direction, strict=True)
         return None if decision.feasible else {i: fraction(d) for i, d in entries if d}
 
-    witness, is_smallest = _shrunk(problem, refute(range(table.count)) or {}, refute)
-    entries = witness.values()
-    unit = Fraction(gcd(*(d.numerator for d in entries)), lcm(*(d.denominator for d in entries)))
-    if max(map(abs, entries)) > 10_000 * unit:
-        unit = min(map(abs, entries))
-    witness = {i: entry / unit for i, entry in witness.items()}
-    scores = [sum(d * fraction(values[i]) for i, d in witness.items()) for values in table.values]
-    groups = list(zip(map(fraction, table.weights), table.by_context(), strict=True))
-    ends = [sum(w * end(scores[c] for c in group) for w, group in groups) for end in (min, max)]
-    bounds = [
-        [b if b is None else fraction(b) for b in side] for side in (table.lower, table.upper)
-    ]
-    return _conflict(problem, witness, ends, bounds, is_smallest)
+    def ends(witness: Witness) -> list[Any]:
+        scores = [sum(d * fraction(row[i]) for i, d in witness.items()) for row in table.values]
+        return [sum(w * end(scores[c] for c in group) for w, group in groups) for end in (min, max)]
+
+    sides = (table.lower, table.upper)
+    return Judge(refute, ends, [[b if b is None else fraction(b) for b in side] for side in sides])
 
 
-def _conflict(
-    problem: Problem,
-    witness: Witness,
-    ends: Sequence[Any],
-    bounds: Sequence[Any],
-    is_smallest: bool,
-) -> Conflict:
-    asked = sum(d * bounds[int(d < 0)][i] for i, d in witness.items())
-    sign = 1 if witness[min(witness)] > 0 else -1
-    coefficients = {problem.names[i]: sign * witness[i] for i in sorted(witness)}
-    lowest, highest = sorted(sign * end for end in ends)
-    return Conflict(coefficients, lowest, highest, sign * asked, is_smallest)
-
-
-def _shrunk(problem: Problem, witness: Witness, refute: Refuter) -> tuple[Witness, bool]:
-    """Drop what is not needed; then try every smaller set, as far as the effort allows."""
-    count = len(problem.features)
-    entries = problem.cells * (len(witness) + len(problem.contexts))
-    tries = max(20, _EFFORT // (1000 + entries))
-    for i in sorted(witness)[:tries]:
-        if i in witness and len(witness) > 1:
-            witness = refute([j for j in sorted(witness) if j != i]) or witness
-    smaller = chain.from_iterable(combinations(range(count), k) for k in range(1, len(witness)))
-    for subset in islice(smaller, tries):
-        if found := refute(subset):
-            return found, True
-    return witness, next(smaller, None) is None
+def _ends(arrays: Arrays, witness: Witness) -> list[float]:
+    direction = np.zeros(arrays.features.count)
+    direction[list(witness)] = list(witness.values())
+    scores = np.where(arrays.allowed, arrays.features.scores(direction), np.nan)
+    return [float(arrays.weights @ end(scores, axis=0)) for end in (np.nanmin, np.nanmax)]
 
 
 def _refute(arrays: Arrays, subset: Sequence[int]) -> Witness | None:

@@ -35,7 +35,7 @@ class Coordinates:
                 across = _helmert(outcomes)
             lower = (across.T @ arrays.lower.reshape(outcomes, -1)).ravel()
             features = features.recoded(across)
-            if sparse.issparse(features.columns) and _is_small(features.columns.shape):
+            if not isinstance(features.columns, np.ndarray) and _is_small(features.columns.shape):
                 features = replace(features, columns=dense(features.columns))
             penalty = arrays.penalty[: features.count]
             arrays = replace(arrays, features=features, lower=lower, upper=lower, penalty=penalty)
@@ -78,6 +78,13 @@ class Coordinates:
     def on(self, support: Mask) -> Self:
         return replace(self, arrays=self.arrays.on(support))
 
+    def of_columns(self) -> Self:
+        """Of factored features: two outcomes, one of which has the columns as its features."""
+        features, width = self.arrays.features, len(self.within)
+        assert isinstance(features, Factored)
+        arrays = Arrays.of(features.recoded(np.array([[0.0], [1.0]])))
+        return replace(self, arrays=arrays, across=np.ones((1, 1)), blur=self.blur[:width])
+
     def noise(self, direction: Floats) -> float:
         """How far from 0 rounding could put a score along the direction."""
         return float(np.abs(direction) @ (NOISE * self.arrays.features.largest + 8 * self.blur))
@@ -116,9 +123,11 @@ class Coordinates:
         table = dense(arrays.features.cellwise().matrix).reshape(*arrays.shape, shift.shape[1])
         table = np.where(arrays.allowed[:, :, None], table - shift, 0)
         features = Cellwise(table.reshape(arrays.allowed.size, -1), len(table))
-        lower, upper = (bound - arrays.weights @ shift for bound in (arrays.lower, arrays.upper))
+        blur, bounds = EPSILON * reach(shift), np.array([arrays.lower, arrays.upper])
+        bounds -= arrays.weights @ shift
+        lower, upper = np.where(np.abs(bounds) <= 4 * blur, 0, bounds)
         arrays = replace(arrays, features=features, lower=lower, upper=upper).retargeted()
-        return replace(self, arrays=arrays, blur=self.blur + EPSILON * reach(shift))
+        return replace(self, arrays=arrays, blur=self.blur + blur)
 
     def _about_constant(self, features: Factored) -> Self:
         """Columns such as dates, measured from their middle; a free constant takes up the rest."""
@@ -177,7 +186,7 @@ class Coordinates:
 def _whitener(rows: Floats, penalty: Floats, bounded: Mask) -> Floats:
     """A change that decorrelates the columns, keeps the penalty diagonal and spares the bounds."""
     width = rows.shape[1]
-    factor = np.linalg.qr(np.vstack([rows, np.zeros((width, width))]), mode="r")
+    factor = np.asarray(np.linalg.qr(np.vstack([rows, np.zeros((width, width))]), mode="r"))
     free, soft = (penalty == 0) & ~bounded, (penalty > 0) & ~bounded
     change, norms = np.eye(width), np.linalg.norm(factor, axis=0)
     norms[norms == 0] = 1

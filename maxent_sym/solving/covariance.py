@@ -1,14 +1,14 @@
 """-∇²Ψ without its penalty: Σ_x P̃(x) Cov(f | x), as a matrix."""
 
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from maxent_sym.problem.arrays import Cellwise, Factored, Features, Floats, Matrix, dense, pieces
 
-Precision = type[np.floating[Any]]
+Precision: TypeAlias = Any  # np.float32 or np.float64
 
 _TINY = 1e-300
 
@@ -26,7 +26,7 @@ def covariance(features: Features, mass: Floats, precision: Precision = np.float
 def is_sparse(features: Features) -> bool:
     """Whether sparse products beat dense ones on these features."""
     matrix = features.matrix if isinstance(features, Cellwise) else features.columns
-    return sparse.issparse(matrix) and 12 * matrix.nnz < matrix.shape[0] * matrix.shape[1]
+    return bool(12 * matrix.size < matrix.shape[0] * matrix.shape[1])  # size counts what is stored
 
 
 def grams(features: Factored, weights: Floats, precision: Precision) -> Floats:
@@ -104,10 +104,10 @@ def _transposed(features: Factored, run: slice, precision: Precision) -> Floats:
     columns = dense(features.columns[run])
     design = np.ones((features.width, len(columns)), precision)
     design[int(features.constant) :] = columns.T
-    return design  # type: ignore[return-value]
+    return design
 
 
 def _lowered(factors: Floats, precision: Precision) -> Floats:
     """In that precision, without the entries whose products would be slow subnormal numbers."""
     negligible = np.abs(factors) < np.finfo(precision).tiny ** 0.35
-    return np.where(negligible, 0, factors).astype(precision, copy=False)  # type: ignore[return-value]
+    return np.where(negligible, 0, factors).astype(precision, copy=False)

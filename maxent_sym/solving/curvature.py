@@ -23,6 +23,7 @@ class Curvature:
     """Prices are rough seconds on one core. They depend on sizes alone, never on a clock."""
 
     dual: Dual
+    generosity: int = 1  # times the usual size of a sample
 
     @property
     def features(self) -> Features:
@@ -147,7 +148,7 @@ class Curvature:
         return inverse
 
     def _sampled(self, point: Point, unknowns: int) -> tuple[Features, Floats]:
-        """Enough of the table to estimate that many weights; the more a row bends Ψ, the likelier."""
+        """Enough rows to estimate that many weights: the more one bends Ψ, the likelier it is."""
         features, mass, size = self.features, point.mass, self._sample_size(unknowns)
         if 2 * size > self._rows:
             return features, mass
@@ -169,8 +170,14 @@ class Curvature:
     def _sample_size(self, unknowns: int) -> int:
         features = self.features
         if isinstance(features, Cellwise):
-            return max(2000, 35 * unknowns) if features.shape[1] == 1 else self._rows
-        return self._rows if sparse.issparse(features.columns) else max(6000, 50 * unknowns)
+            return (
+                self.generosity * max(2000, 35 * unknowns) if features.shape[1] == 1 else self._rows
+            )
+        return (
+            self._rows
+            if sparse.issparse(features.columns)
+            else self.generosity * max(6000, 50 * unknowns)
+        )
 
     @cached_property
     def _leverage(self) -> Floats | None:
@@ -184,7 +191,7 @@ class Curvature:
         runs = pieces(*columns.shape)
         squares = sum(np.square(columns[run, spiky]).sum(axis=0) for run in runs)
         lengths = [np.square(columns[run, spiky]) @ (len(columns) / squares) for run in runs]
-        return columns.shape[1] + np.concatenate(lengths)
+        return np.asarray(columns.shape[1] + np.concatenate(lengths))
 
     def _moments(self, spread: Floats) -> tuple[Floats, Floats]:
         """Σ spread × f and Σ spread × f²; for factored features, outcome by outcome."""
@@ -203,7 +210,7 @@ class Curvature:
         """None for indicators, which are their own squares."""
         features = self._by_outcome
         entries = features.matrix if isinstance(features, Cellwise) else features.columns
-        if sparse.issparse(entries) and (entries.data == 1).all():
+        if not isinstance(entries, np.ndarray) and (entries.data == 1).all():
             return None
         return features.mapped(lambda matrix: matrix**2)
 
@@ -260,7 +267,7 @@ def _cholesky(matrix: Floats, ridge: Floats) -> tuple[Floats, int]:
 
 
 def _solved(factor: Floats, gradient: Floats) -> Floats:
-    return lapack.dpotrs(factor, gradient, lower=1)[0]
+    return np.asarray(lapack.dpotrs(factor, gradient, lower=1)[0])
 
 
 def _spread(mass: Floats) -> Floats:

@@ -67,8 +67,8 @@ def _exactly(problem: Problem, guess: Optimum) -> Optimum:
     if not whole.penalty and whole.count:
         if not problem.exact.is_rational or _was_rounded(problem):
             cells = Coordinates.of(replace(arrays, features=arrays.features.cellwise()))
-            nearly = dependence(cells, np.ones(whole.count, bool)).dependent.sum()
-            if nearly > len(whole.flat(range(whole.count))):
+            nearly = dependence(cells, np.ones(whole.count, bool))
+            if nearly is None or nearly.dependent.sum() > len(whole.flat(range(whole.count))):
                 raise TooHard
         if guess.status is not Status.OPTIMAL or guess.borderline:
             observed = arrays.observed if arrays.from_data else None

@@ -1,6 +1,6 @@
 """Combinations of features that are constant in every context, found in floating point."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import lapack
@@ -8,6 +8,7 @@ from scipy.linalg import lapack
 from maxent_sym.problem.arrays import Factored, Features, Floats, Mask
 from maxent_sym.solving.coordinates import Coordinates
 from maxent_sym.solving.covariance import covariance
+from maxent_sym.solving.curvature import MATRIX_LIMIT
 from maxent_sym.solving.dual import centred
 
 _SUSPECT = 1e-11  # a variance this small, beside the feature's square, calls for a closer look
@@ -19,18 +20,38 @@ class Dependence:
 
     dependent: Mask
     flat: Floats  # directions in which no probability changes
+    idle: Mask | None = None  # more dependent features, each flat by itself, too many for rows
 
 
-def dependence(coordinates: Coordinates, among: Mask) -> Dependence:
+def dependence(coordinates: Coordinates, among: Mask) -> Dependence | None:
+    """None if too many of the features are found in contexts with a choice of outcome."""
+    allowed, features = coordinates.arrays.allowed, coordinates.arrays.features
+    is_open = allowed.sum(axis=0) > 1
+    idle = np.zeros(len(among), bool)
+    if not is_open.all():
+        idle = among & (features.mapped(abs).totals(np.ones(allowed.shape) * is_open) == 0)
+    rest = among & ~idle
+    if rest.sum() > MATRIX_LIMIT or rest.sum() * len(rest) > 4 * MATRIX_LIMIT**2:
+        return None
+    found = _among_few(coordinates, rest)
+    if len(among) > MATRIX_LIMIT:
+        return Dependence(found.dependent | idle, found.flat, idle)
+    alone = np.equal.outer(np.flatnonzero(idle), np.arange(len(among)))
+    return Dependence(found.dependent | idle, np.vstack([found.flat, alone]))
+
+
+def _among_few(coordinates: Coordinates, among: Mask) -> Dependence:
     arrays = coordinates.arrays
     features, count = arrays.features, arrays.features.count
     if isinstance(features, Factored) and arrays.log_prior is None and among.all():
         # The outcomes are all alike, so the columns are dependent for each code or for none.
-        pair = features.recoded(np.array([[0.0], [1.0]]))
-        single = replace(arrays, features=pair)
-        blur, codes = coordinates.blur[: features.width], features.coding.shape[1]
-        found = _among(replace(coordinates, arrays=single, blur=blur), among[: features.width])
-        return Dependence(np.tile(found.dependent, codes), np.kron(np.eye(codes), found.flat))
+        found, codes = (
+            _among(coordinates.of_columns(), among[: features.width]),
+            features.coding.shape[1],
+        )
+        return Dependence(
+            np.tile(found.dependent, codes), np.kron(np.eye(codes), found.flat).astype(float)
+        )
     if not among.any():
         return Dependence(np.zeros(count, bool), np.zeros((0, count)))
     return _among(coordinates, among)

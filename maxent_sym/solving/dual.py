@@ -67,7 +67,7 @@ class Dual:
         shrinkage = self.arrays.penalty * multipliers
         if self.objective is None:
             targets = self.targets(multipliers, means)
-            value = multipliers @ targets - multipliers @ shrinkage / 2 - log_partition
+            value = float(multipliers @ targets - multipliers @ shrinkage / 2 - log_partition)
         else:
             value, means = self._asked(self.objective, multipliers)
             targets = self.targets(multipliers, means)
@@ -76,7 +76,7 @@ class Dual:
         if self.fixed is not None:
             gradient[self.fixed] = 0
         rounding = 8 * EPSILON * (1 + np.abs(multipliers * targets).sum() + abs(log_partition))
-        return Point(multipliers, float(value), gradient, means, mass, float(rounding))
+        return Point(multipliers, value, gradient, means, mass, float(rounding))
 
     def targets(self, multipliers: Floats, means: Floats) -> Floats:
         """The bound that each multiplier's sign selects; at 0, the nearest allowed mean."""

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from maxent_sym.problem.arrays import Floats, Mask, Matrix
+from maxent_sym.problem.arrays import Arrays, Floats, Mask, Matrix
 from maxent_sym.solving.coordinates import Coordinates
-from maxent_sym.solving.curvature import MATRIX_LIMIT
 from maxent_sym.solving.dependence import dependence, tidied
 from maxent_sym.solving.dual import Dual, Point, centred
 from maxent_sym.solving.interior import tight
 
+_PEELINGS = 6
 _PROGRAMME_ENTRIES = 5_000_000
 _PROGRAMME_ITERATIONS = 50_000
 
@@ -33,28 +33,52 @@ def is_infeasible(coordinates: Coordinates, direction: Floats) -> bool:
     return _excess(coordinates, direction, _gaps(coordinates, direction)[1]) > 1
 
 
+def never_seen(arrays: Arrays, coordinates: Coordinates) -> Face | None:
+    """The face that needs no fit: a feature that is never negative, and 0 throughout the data.
+
+    Contexts left with one outcome then stop counting, which may leave more such features.
+    """
+    if not arrays.from_data or arrays.observed is None:
+        return None
+    face, support, magnitudes = None, arrays.allowed, arrays.features.mapped(abs)
+    for _ in range(_PEELINGS):
+        open_cells = np.where(support.sum(axis=0) > 1, support, 0.0)
+        present = magnitudes.totals(open_cells)
+        unseen = (magnitudes.totals(arrays.observed * open_cells) == 0) & (arrays.penalty == 0)
+        unseen &= (present > 0) & (arrays.features.totals(open_cells) == present)
+        direction = coordinates.theta(np.where(unseen, -1 / arrays.features.largest, 0))
+        if (inner := _verified(coordinates.on(support), direction)) is None:
+            break
+        face = inner if face is None else combined(coordinates, face, inner)
+        support = face.support
+    return face
+
+
 def find_face(coordinates: Coordinates, point: Point) -> Face | None:
     arrays = coordinates.arrays
     hard = tight(Dual(arrays), point) & (arrays.penalty == 0)
     # A fit that separates every row is its own proof.
     if face := _verified(coordinates, point.multipliers * hard):
         return face
-    if hard.sum() > MATRIX_LIMIT:
-        return None
     for threshold in (1e-8, 1e-12, 1e-4):
         support = point.mass > threshold * arrays.weights
         if arrays.from_data and arrays.observed is not None:
             support |= arrays.observed > 0
         if (support == arrays.allowed).all():
             continue
-        flat = dependence(coordinates.on(support), hard).flat
-        if not len(flat):
+        found = dependence(coordinates.on(support), hard)
+        if found is None or not found.dependent.any():
             continue
+        # The part of λ that the support does not feel is usually the way it is escaping.
         size = coordinates.units
-        flat = flat / np.abs(flat * size).max(axis=1, keepdims=True)
-        along = np.linalg.lstsq((flat * size).T, point.multipliers * size)[0]
-        face = _verified(coordinates, tidied(coordinates, along @ flat))
-        if face := face or _by_programme(coordinates, point, support, flat):
+        flat = found.flat / np.abs(found.flat * size).max(axis=1, keepdims=True)
+        used = flat.any(axis=0)
+        along = np.linalg.lstsq((flat * size)[:, used].T, (point.multipliers * size)[used])[0]
+        direction = along @ flat + (0 if found.idle is None else point.multipliers * found.idle)
+        face = _verified(coordinates, tidied(coordinates, direction))
+        if face is None and len(flat):
+            face = _by_programme(coordinates, point, support, flat)
+        if face is not None:
             return face
     return None
 
@@ -102,24 +126,31 @@ def _by_programme(
     outside = arrays.allowed & ~support
     if outside.sum() * len(flat) > _PROGRAMME_ENTRIES:
         return None
-    rises = np.array([centred(arrays.features.scores(d), 1.0 * support)[outside] for d in flat]).T
+    rises = np.array(
+        [centred(arrays.features.scores(d), support.astype(float))[outside] for d in flat]
+    ).T
     rises[np.abs(rises) < 1e-11] = 0
     sides = np.sign(point.multipliers) * (arrays.lower != arrays.upper)
     limits = -(flat * coordinates.units * sides).T[sides != 0]
-    along = lowering(sparse.csr_array(rises), sparse.csr_array(limits))
+    along = _lowering(rises, limits)
     return None if along is None else _verified(coordinates, tidied(coordinates, along @ flat))
 
 
-def lowering(rises: Matrix, limits: Matrix) -> Floats | None:
+def _lowering(rises: Floats, limits: Floats) -> Floats | None:
     """A z with `rises @ z` and `limits @ z` ≤ 0 that makes most of the former negative."""
     from scipy.optimize import linprog
 
     rows, width = rises.shape
+    blocks: Matrix = [
+        [sparse.csr_array(rises), sparse.eye_array(rows)],
+        [sparse.csr_array(limits), None],
+    ]
+    ranges: Matrix = [(None, None)] * width + [(0, 1)] * rows
     result = linprog(
         np.append(np.zeros(width), -np.ones(rows)),
-        A_ub=sparse.block_array([[rises, sparse.eye_array(rows)], [limits, None]]),
-        b_ub=np.zeros(rows + limits.shape[0]),
-        bounds=[(None, None)] * width + [(0, 1)] * rows,
+        A_ub=sparse.block_array(blocks),
+        b_ub=np.zeros(rows + len(limits)),
+        bounds=ranges,
         options={"maxiter": _PROGRAMME_ITERATIONS},
     )
-    return result.x[:width] if result.status == 0 else None
+    return result.x[:width] if result.status == 0 and result.x is not None else None

@@ -7,10 +7,9 @@ import numpy as np
 
 from maxent_sym.problem.arrays import Arrays, Floats, Mask
 from maxent_sym.solving.coordinates import Coordinates
-from maxent_sym.solving.curvature import MATRIX_LIMIT
 from maxent_sym.solving.dependence import Dependence, dependence
 from maxent_sym.solving.dual import Dual, Point
-from maxent_sym.solving.face import Face, combined, find_face, is_infeasible
+from maxent_sym.solving.face import Face, combined, find_face, is_infeasible, never_seen
 from maxent_sym.solving.interior import CLOSE, Evidence, examine, tight
 from maxent_sym.solving.methods.newton import newton
 from maxent_sym.solving.names import Status
@@ -49,17 +48,17 @@ def settle(
     tolerance: float = 0.0,
 ) -> Optimum:
     """With `persist`, a failure is followed by a search for a face, and by better coordinates."""
-    coordinates = Coordinates.of(arrays)
-    optimum = _settle(coordinates, Recorder(progress), persist, tolerance)
+    coordinates, search = Coordinates.of(arrays), Search(progress, persist, tolerance)
+    # With this many free weights, a diverging fit is too slow a way to find the first face.
+    many = np.count_nonzero(coordinates.arrays.penalty == 0) > 500
+    optimum = search.within(coordinates, never_seen(arrays, coordinates) if many else None)
     if optimum.status is Status.NOT_CONVERGED and tolerance:
         return settle(arrays, progress, persist=persist)
     if optimum.status is Status.NOT_CONVERGED and persist:
         uniform = arrays.allowed * (arrays.weights / arrays.allowed.sum(axis=0))
-        for mass in (uniform, optimum.fit.mass):
-            if (whitened := coordinates.whitened(mass)) is not None:
-                retried = _settle(whitened, Recorder(progress), persist, tolerance)
-                if retried.status is not Status.NOT_CONVERGED:
-                    return retried
+        for whitened in filter(None, map(coordinates.whitened, (uniform, optimum.fit.mass))):
+            if (retried := search.within(whitened, None)).status is not Status.NOT_CONVERGED:
+                return retried
     return optimum
 
 
@@ -72,14 +71,13 @@ def unique_dual(coordinates: Coordinates) -> Dual:
     """The dual with the multipliers of dependent features held at 0."""
     arrays = coordinates.arrays
     plain = (arrays.lower == arrays.upper) & (arrays.penalty == 0)
-    if plain.sum() > MATRIX_LIMIT:
-        return Dual(arrays)
-    return Dual(arrays, fixed=dependence(coordinates, plain).dependent)
+    found = dependence(coordinates, plain)
+    return Dual(arrays, fixed=found.dependent if found else None)
 
 
 def shortest(multipliers: Floats, flat: Floats | None, sizes: Floats) -> Floats:
     """The multipliers of least norm that give the same model."""
-    if flat is None or not len(flat):
+    if flat is None or not len(flat) or not multipliers.any():
         return multipliers
     used = flat.any(axis=0)
     basis = np.linalg.qr(flat[:, used].T)[0]
@@ -89,110 +87,85 @@ def shortest(multipliers: Floats, flat: Floats | None, sizes: Floats) -> Floats:
     return result if abs(result) @ sizes <= 1e4 * (1 + abs(multipliers) @ sizes) else multipliers
 
 
-def _settle(whole: Coordinates, recorder: Recorder, persist: bool, tolerance: float) -> Optimum:
-    coordinates, face = whole, None
-    point, within = _climb(whole, Dual(whole.arrays), recorder, tolerance), provable(tolerance)
-    unsettled = Optimum(Status.NOT_CONVERGED, _fit(whole, point, recorder))
-    while True:
-        evidence, found = examine(coordinates, point, within), None
-        if not evidence.holds(within):
-            found = _dependence(coordinates, point)
+@dataclass(frozen=True)
+class Search:
+    progress: Progress | None
+    persist: bool
+    tolerance: float
+
+    def within(self, whole: Coordinates, face: Face | None) -> Optimum:
+        """Fit and test; where the test fails, move to a smaller face and try again."""
+        unsettled = None
+        while True:
+            coordinates = whole if face is None else whole.on(face.support)
+            point, fit = self._fit(coordinates, on_face=face is not None)
+            if optimum := self._judged(coordinates, point, fit):
+                return optimum if face is None else _on_face(optimum, whole, face)
+            unsettled = unsettled or Optimum(Status.NOT_CONVERGED, fit)
+            if not self.persist or (inner := find_face(coordinates, point)) is None:
+                return unsettled
+            face = inner if face is None else combined(whole, face, inner)
+
+    def _fit(self, coordinates: Coordinates, *, on_face: bool) -> tuple[Point, Fit]:
+        arrays, recorder = coordinates.arrays, Recorder(self.progress)
+        dual = unique_dual(coordinates) if on_face else Dual(arrays)
+        recorder.add(coordinates, point := dual.start())
+        most = np.inf  # that Ψ can be, unless the problem is infeasible
+        if not arrays.from_data and not arrays.penalty.any():
+            most = 1 - (0 if arrays.log_prior is None else arrays.log_prior[arrays.allowed].min())
+        steps = islice(newton(dual, point, tolerance=self.tolerance), NEWTON_STEPS)
+        for point in steps:
+            recorder.add(coordinates, point)
+            if point.value > most:
+                break
+        if on_face:  # the gradient of the fixed multipliers is wanted too
+            point = Dual(arrays).at(point.multipliers)
+        multipliers = coordinates.multipliers(point.multipliers)
+        return point, Fit(multipliers, point.mass, point.value, tuple(recorder.iterates))
+
+    def _judged(self, coordinates: Coordinates, point: Point, fit: Fit) -> Optimum | None:
+        within, arrays = provable(self.tolerance), coordinates.arrays
+        if (evidence := examine(coordinates, point, within)).holds(within):
+            return Optimum(Status.OPTIMAL, fit, evidence, flat=np.zeros((0, len(fit.multipliers))))
+        found = dependence(coordinates, tight(Dual(arrays), point) & (arrays.penalty == 0))
+        if not arrays.from_data:
             rays = [point.multipliers, *([] if found is None else [*found.flat, *-found.flat])]
-            if (ray := _ray(coordinates, rays)) is not None:
-                if face is not None:
-                    ray = combined(whole, face, Face(face.support, ray)).direction
-                direction = whole.multipliers(ray)
-                return Optimum(Status.INFEASIBLE, unsettled.fit, direction=direction)
-            if found is not None and found.dependent.any() and _agree(coordinates, point, found):
-                evidence = examine(coordinates, point, within, found.dependent)
-        if evidence.holds(within):
-            return _found(coordinates, _fit(whole, point, recorder), evidence, face, found)
-        if not persist or (inner := find_face(coordinates, point)) is None:
-            return unsettled
-        face = inner if face is None else combined(whole, face, inner)
-        coordinates, recorder = whole.on(face.support), Recorder(recorder.progress)
-        if face.support.sum(axis=0).max() == 1 and not whole.arrays.penalty.any():
-            return _certain(coordinates, face, recorder)
-        point = _climb(coordinates, unique_dual(coordinates), recorder, tolerance)
-
-
-def _climb(coordinates: Coordinates, dual: Dual, recorder: Recorder, tolerance: float) -> Point:
-    arrays, point = dual.arrays, dual.start()
-    recorder.add(coordinates, point)
-    most = np.inf  # that Ψ can be, unless the problem is infeasible
-    if not arrays.from_data and not arrays.penalty.any():
-        most = 1 - (0 if arrays.log_prior is None else arrays.log_prior[arrays.allowed].min())
-    steps = islice(newton(dual, point, tolerance=tolerance), NEWTON_STEPS)
-    for point in steps:
-        recorder.add(coordinates, point)
-        if point.value > most:
-            break
-    return point if dual.fixed is None else Dual(arrays).at(point.multipliers)
-
-
-def _fit(coordinates: Coordinates, point: Point, recorder: Recorder) -> Fit:
-    multipliers = coordinates.multipliers(point.multipliers)
-    return Fit(multipliers, point.mass, point.value, tuple(recorder.iterates))
-
-
-def _dependence(coordinates: Coordinates, point: Point) -> Dependence | None:
-    hard = tight(Dual(coordinates.arrays), point) & (coordinates.arrays.penalty == 0)
-    return dependence(coordinates, hard) if hard.sum() <= MATRIX_LIMIT else None
-
-
-def _ray(coordinates: Coordinates, directions: list[Floats]) -> Floats | None:
-    return next((d for d in directions if is_infeasible(coordinates, d)), None)
+            if (ray := next((d for d in rays if is_infeasible(coordinates, d)), None)) is not None:
+                return Optimum(Status.INFEASIBLE, fit, direction=coordinates.multipliers(ray))
+        if found is None or not found.dependent.any() or not _agree(coordinates, point, found):
+            return None
+        if not (evidence := examine(coordinates, point, within, found.dependent)).holds(within):
+            return None
+        flat = _in_multipliers(coordinates, found)
+        fit = replace(fit, multipliers=shortest(fit.multipliers, flat, coordinates.sizes))
+        return Optimum(Status.OPTIMAL, fit, evidence, flat=flat, borderline=True)
 
 
 def _agree(coordinates: Coordinates, point: Point, found: Dependence) -> bool:
     """Whether the targets obey the same relations as the features."""
-    return coordinates.arrays.from_data or all(
-        abs(direction @ point.gradient) <= coordinates.noise(direction) for direction in found.flat
-    )
+    if coordinates.arrays.from_data:
+        return True
+    if found.idle is not None and point.gradient[found.idle].any():
+        return False
+    return all(abs(d @ point.gradient) <= coordinates.noise(d) for d in found.flat)
 
 
-def _found(
-    coordinates: Coordinates,
-    fit: Fit,
-    evidence: Evidence,
-    face: Face | None,
-    found: Dependence | None,
-) -> Optimum:
-    flat = np.zeros((0, len(fit.multipliers)))
-    if found is not None:
-        bounded = coordinates.arrays.lower != coordinates.arrays.upper
-        flat = _in_multipliers(coordinates, found.flat, bounded)
-    fit = replace(fit, multipliers=shortest(fit.multipliers, flat, coordinates.sizes))
-    optimum = Optimum(Status.OPTIMAL, fit, evidence, flat=flat, borderline=found is not None)
-    return optimum if face is None else _on_face(optimum, coordinates, face)
-
-
-def _certain(coordinates: Coordinates, face: Face, recorder: Recorder) -> Optimum:
-    """Each context is left with one outcome, so there is nothing to fit."""
-    point = Dual(coordinates.arrays).start()
-    recorder.add(coordinates, point)
-    fit = _fit(coordinates, point, recorder)
-    count = len(point.multipliers)
-    everything = np.eye(count) if count <= MATRIX_LIMIT else None
-    if everything is not None:
-        residuals = Dependence(np.ones(count, bool), everything)
-        if not _agree(coordinates, point, residuals):
-            worst = max([*everything, *-everything], key=lambda d: d @ point.gradient)
-            return Optimum(Status.INFEASIBLE, fit, direction=coordinates.multipliers(worst))
-        everything = _in_multipliers(coordinates, everything, np.zeros(count, bool))
-    optimum = Optimum(Status.OPTIMAL, fit, Evidence(0, 0, whole=True), flat=everything)
-    return _on_face(optimum, coordinates, face)
-
-
-def _on_face(optimum: Optimum, coordinates: Coordinates, face: Face) -> Optimum:
-    direction = coordinates.multipliers(face.direction)
+def _on_face(optimum: Optimum, whole: Coordinates, face: Face) -> Optimum:
+    """What was found on a face, as a statement about the whole problem."""
+    if optimum.direction is not None:
+        ray = combined(whole, face, Face(face.support, whole.theta(optimum.direction)))
+        return replace(optimum, direction=whole.multipliers(ray.direction))
+    direction = whole.multipliers(face.direction)
     direction /= np.abs(direction).max()
     return replace(
         optimum, status=Status.BOUNDARY, support=face.support, direction=direction, borderline=True
     )
 
 
-def _in_multipliers(coordinates: Coordinates, flat: Floats, bounded: Mask) -> Floats:
-    """The flat directions that move no bound's multiplier."""
-    rows = [coordinates.multipliers(row) for row in flat if not row[bounded].any()]
-    return np.reshape(rows, (len(rows), len(coordinates.across) * len(coordinates.within)))
+def _in_multipliers(coordinates: Coordinates, found: Dependence) -> Floats | None:
+    """The flat directions that move no bound's multiplier, if they were all listed."""
+    if found.idle is not None and found.idle.any():
+        return None
+    bounded = coordinates.arrays.lower != coordinates.arrays.upper
+    rows = [coordinates.multipliers(row) for row in found.flat if not row[bounded].any()]
+    return np.reshape(rows, (len(rows), len(coordinates.sizes)))

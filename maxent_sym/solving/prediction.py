@@ -6,10 +6,12 @@ import numpy as np
 
 from maxent_sym.display.blocks import Block, Paragraph
 from maxent_sym.display.shown import Shown
+from maxent_sym.errors import InputError
 from maxent_sym.problem.arrays import Arrays, Floats, Mask
 from maxent_sym.problem.problem import Problem
 from maxent_sym.problem.rows import Rows
 from maxent_sym.solving.dual import centred, model
+from maxent_sym.solving.names import Status
 from maxent_sym.solving.optimum import Optimum
 from maxent_sym.solving.tables import probability_table
 from maxent_sym.words import Words
@@ -17,7 +19,13 @@ from maxent_sym.words import Words
 _UNDETERMINED = Words(
     "The data does not determine {count} of these: equally good multipliers disagree on them. "
     "A Gaussian prior (sigma) would choose among those.",
-    "其中 {count} 个无法由数据确定：同样好的几组乘子对它们给出不同的结果。加上高斯先验（sigma）即可唯一确定。",
+    "其中 {count} 个无法由数据确定：同样好的几组乘子对它们给出不同的结果。"
+    "加上高斯先验（sigma）即可唯一确定。",
+)
+_UNKNOWN = Words(
+    "the data does not fix the multipliers, and there are too many features to tell which "
+    "predictions it fixes; give the problem a Gaussian prior (sigma)",
+    "数据不足以确定乘子，而特征太多，无法判断哪些预测是确定的；请给问题加上高斯先验（sigma）",
 )
 
 
@@ -40,7 +48,9 @@ def predict(
 ) -> Prediction:
     rows, features, prior = problem.on(contexts)
     new = Arrays.of(features, prior=prior)
-    determined = np.full(len(rows), optimum.flat is not None or optimum.direction is None)
+    if optimum.flat is None and optimum.status is not Status.NOT_CONVERGED:
+        raise InputError(_UNKNOWN)
+    determined = np.ones(len(rows), bool)
     free = np.zeros((0, features.count)) if optimum.flat is None else optimum.flat
     kept = new.allowed
     if optimum.direction is not None:
@@ -48,7 +58,7 @@ def predict(
         scores = np.where(kept, features.scores(optimum.direction), -np.inf)
         kept = scores >= scores.max(axis=0) - _noise(new, optimum.direction)
     for direction in free:
-        spread = np.abs(centred(features.scores(direction), 1.0 * kept)) * kept
+        spread = np.abs(centred(features.scores(direction), kept.astype(float))) * kept
         determined &= spread.max(axis=0) <= _noise(new, direction)
     if optimum.support is not None:
         lost = new.allowed & ~kept & determined
@@ -63,12 +73,12 @@ def predict(
 
 
 def _noise(arrays: Arrays, direction: Floats) -> Floats:
-    return 1e-10 * arrays.features.mapped(abs).scores(np.abs(direction)).max(axis=0)
+    return np.asarray(1e-10 * arrays.features.mapped(abs).scores(np.abs(direction)).max(axis=0))
 
 
 def _falls(arrays: Arrays, kept: Mask, lost: Mask, free: Floats) -> Floats:
     """For each lost cell, how its score changes against the kept ones along each free direction."""
-    return np.array([centred(arrays.features.scores(d), 1.0 * kept)[lost] for d in free]).T
+    return np.array([centred(arrays.features.scores(d), kept.astype(float))[lost] for d in free]).T
 
 
 def _in_cone(known: Floats, asked: Floats) -> Mask:

@@ -23,22 +23,23 @@ class Relation:
 
 def relations(problem: Problem, optimum: Optimum) -> tuple[Relation, ...]:
     features, names = problem.features, problem.names
-    if of_columns := isinstance(features, LinearFeatures) and not problem.has_prior:
-        assert isinstance(features, LinearFeatures)
+    if of_columns := isinstance(features, LinearFeatures):
         terms = (
             column if label is None else f"{column}={label}" for column, label in features.terms
         )
         names = ("1",) * features.constant + tuple(terms)
-    if len(names) > _NAMED_UP_TO or len(problem.outcomes) < 2:
+    if not 0 < len(names) <= _NAMED_UP_TO or len(problem.outcomes) < 2:
         return ()
     if optimum.is_exact and not of_columns:
         from maxent_sym.solving.exact.rational import Rational, in_floats
 
         flat = list(in_floats(Rational.of(problem.exact).flat(range(len(names)))))
     else:
-        coordinates = Coordinates.of(problem.arrays, contrasts=False)
-        found = dependence(coordinates, np.ones(len(features), bool)).flat
-        flat = [coordinates.multipliers(row) for row in found if not row[len(names) :].any()]
+        coordinates = Coordinates.of(problem.arrays)
+        if of_columns:  # every outcome has the same columns, so one outcome will do
+            coordinates = coordinates.of_columns()
+        found = dependence(coordinates, np.ones(len(names), bool))
+        flat = [] if found is None else [coordinates.multipliers(row) for row in found.flat]
     rows = (row / row[np.flatnonzero(row)[0]] for row in flat)
     return tuple(
         Relation({names[i]: float(row[i]) for i in np.flatnonzero(row)}, of_columns) for row in rows

@@ -1,8 +1,10 @@
 """A solution as blocks. Each part can be had alone, for a handout."""
 
+import re
 from typing import TYPE_CHECKING
 
 from maxent_sym.display.blocks import Block, Formula, Heading, Math, Paragraph, Table, Text, prose
+from maxent_sym.display.layout import extent
 from maxent_sym.solving import verdict as wording
 from maxent_sym.solving.solution import Solution
 from maxent_sym.solving.tables import (
@@ -124,7 +126,7 @@ def exact(solution: Solution) -> list[Block]:
     for cell, number in cells:
         labels = cell_labels(problem.contexts, problem.outcomes, *cell)
         roots.append((f"P({' | '.join(reversed(labels))})", number))
-    for name, number in [r for r in roots if r[1].formula is None and r[1].polynomial][:2]:
+    for name, number in [r for r in roots if r[1].polynomial and not _closed_form(r[1])][:1]:
         assert number.polynomial is not None
         blocks += [Paragraph(prose(_ROOT, name=name)), Formula(_latex(number.polynomial.as_expr()))]
     algebraic = cells[0][1].polynomial is not None
@@ -138,20 +140,17 @@ def cross_check(solution: Solution) -> list[Block]:
     penalised = problem.sigma is not None
     primal = (r"\mathrm{KL}(P \,\Vert\, q)" if problem.has_prior else "-H(P)") + " + R" * penalised
     likelihood = r"\mathrm{LL}" + r" - E_{\tilde P} \log q" * problem.has_prior + " - R" * penalised
-    functions, name = (
-        certificate.functions,
-        lambda en, zh, math: prose(Words(f"{en} ${math}$", f"{zh} ${math}$")),
-    )
+    functions = certificate.functions
     values: list[tuple[Text, float | None]] = [
-        (name("dual value", "对偶函数值", r"\Psi(\lambda)"), certificate.dual),
-        (name("primal value", "原问题目标值", primal), certificate.primal),
-        (name("entropy", "熵", "H(P)"), certificate.entropy),
-        (name("mean log-likelihood", "平均对数似然", r"\mathrm{LL}"), certificate.log_likelihood),
-        (name("penalty", "惩罚项", "R"), certificate.penalty if penalised else None),
+        (_named("dual value", "对偶函数值", r"\Psi(\lambda)"), certificate.dual),
+        (_named("primal value", "原问题目标值", primal), certificate.primal),
+        (_named("entropy", "熵", "H(P)"), certificate.entropy),
+        (_named("mean log-likelihood", "平均对数似然", r"\mathrm{LL}"), certificate.log_likelihood),
+        (_named("penalty", "惩罚项", "R"), certificate.penalty if penalised else None),
     ]
     errors: list[tuple[Text, float | None]] = [
         (Words("duality gap", "对偶间隙"), certificate.gap),
-        (name("gap to", "对偶函数值与似然之差", likelihood), certificate.likelihood_gap),
+        (_named("gap to", "对偶函数值与似然之差", likelihood), certificate.likelihood_gap),
         (Words("largest residual", "最大残差"), certificate.residual),
         (
             Words("distance from the best dual value, at most", "与最优对偶值之差的上界"),
@@ -177,11 +176,23 @@ def cross_check(solution: Solution) -> list[Block]:
     return [Table((), tuple(rows), "lr")]
 
 
+def _named(en: str, zh: str, math: str) -> Text:
+    return prose(Words(f"{en} ${math}$", f"{zh} ${math}$"))
+
+
 def _shown(number: "Number") -> Text:
-    return number.decimal if number.formula is None else Math(_latex(number.formula))
+    return _closed_form(number) or number.decimal
+
+
+def _closed_form(number: "Number") -> Math | None:
+    """A formula too wide for the page is left to the JSON."""
+    if number.formula is None:
+        return None
+    latex = _latex(number.formula)
+    return Math(latex) if extent(latex) <= 50 else None
 
 
 def _latex(expression: object) -> str:
     import sympy
 
-    return str(sympy.latex(expression))
+    return re.sub(r"\\log\{\\left\((\d+) \\right\)\}", r"\\log \1", sympy.latex(expression))

@@ -67,12 +67,12 @@ class Solution(Shown):
     @property
     def finite_part(self) -> Floats | None:
         """λ as one vector, in the order of the features."""
-        return self.fit and self.fit.multipliers
+        return self.fit.multipliers if self.fit else None
 
     @cached_property
     def probabilities(self) -> Floats | None:
         """P(y|x), with a row for each distinct context and a column for each outcome."""
-        return self.fit and (self.fit.mass / self.fit.mass.sum(axis=0)).T
+        return (self.fit.mass / self.fit.mass.sum(axis=0)).T if self.fit else None
 
     @property
     def forced_zeros(self) -> Mask:
@@ -131,7 +131,8 @@ class Solution(Shown):
     def _distribution(self) -> list[dict[str, Any]]:
         if self.probabilities is None:
             return []
-        outcomes, rows = _labels(self.problem.outcomes), []
+        outcomes = _labels(self.problem.outcomes)
+        rows: list[dict[str, Any]] = []
         for x, context in enumerate(_labels(self.problem.contexts)):
             for y, p in enumerate(self.probabilities[x].tolist()):
                 rows.append({"context": context, "outcome": outcomes[y], "p": _finite(p)})

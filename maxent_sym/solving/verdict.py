@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,8 @@ _OPTIMAL = Words(
 _BOUNDARY = Words(
     "Boundary: no finite λ is optimal. The constraints force {cells} to probability 0 ({which}), "
     "so the distribution shown is a limit. A Gaussian prior (sigma) would give finite multipliers.",
-    "边界情形：不存在有限的最优 λ。约束迫使 {cells}的概率为 0（{which}），所以给出的分布是一个极限。"
+    "边界情形：不存在有限的最优 λ。约束迫使 {cells}的概率为 0（{which}），"
+    "所以给出的分布是一个极限。"
     "加上高斯先验（sigma）即可得到有限的乘子。",
 )
 _STOPPED = Words(
@@ -110,7 +112,7 @@ def dependent(relations: tuple[Relation, ...], *, unique: bool) -> Words:
 def target(problem: Problem, index: int) -> str:
     """What the feature's mean must be, in the numbers that were typed."""
     arrays = problem.arrays
-    stated = problem.features.bounds.get(index, (arrays.lower[index], arrays.upper[index]))
+    stated: Any = problem.features.bounds.get(index, (arrays.lower[index], arrays.upper[index]))
     lower, upper = (
         None if end is None else figure(Fraction(end) if isinstance(end, int) else end)
         for end in stated

@@ -8,6 +8,7 @@ number field, and a positive solution of them is the optimum, as that is unique.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import lcm, log2, prod
+from typing import Any
 
 import sympy
 from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
@@ -24,6 +25,7 @@ _SEARCHES = ((400, 4, 2000), (1500, 10, 400), (5000, 20, 40))  # bits, degree, m
 _LARGEST_POWER = 3000
 _LONGEST_FORMULA = 400
 _RADICALS_TRIED = 40
+_ZERO = fmpq_poly(0)
 
 Word = list[int]  # the exponents of a product of powers of P/q
 
@@ -72,11 +74,11 @@ def is_optimum(
     """The conditions of Karush, Kuhn and Tucker, with these signs for the multipliers."""
     if not all(field.value(p) > 0 for p in elements):
         return False
-    if any(sum(elements[c] for c in group) != 1 for group in table.by_context()):
+    if not all(sum((elements[c] for c in group), _ZERO).is_one() for group in table.by_context()):
         return False
     masses = [p * table.weights[x] for p, (x, _) in zip(elements, table.cells, strict=True)]
     for i, sign in enumerate(signs):
-        mean = sum(mass * values[i] for mass, values in zip(masses, table.values, strict=True))
+        mean = sum((mass * row[i] for mass, row in zip(masses, table.values, strict=True)), _ZERO)
         for side, bound in ((1, table.lower[i]), (-1, table.upper[i])):
             if bound is None or mean == bound:
                 continue
@@ -85,7 +87,7 @@ def is_optimum(
     ratios = [p / q for p, q in zip(elements, table.prior, strict=True)]
     return all(
         sum(map(abs, word)) <= _LARGEST_POWER
-        and field.product(list(zip(ratios, word, strict=True))) == 1
+        and field.product(list(zip(ratios, word, strict=True))).is_one()
         for word in _words(table, signs)[0]
     )
 
@@ -127,7 +129,7 @@ def _words(table: Rational, signs: Sequence[int]) -> tuple[list[Word], dict[int,
     """The products that equal 1 on the whole family, and those that equal some exp(k λ_i)."""
     active = [i for i in range(table.count) if signs[i] or table.lower[i] == table.upper[i]]
     size = len(table.cells)
-    rows = [
+    rows: list[Any] = [
         [int(x == k) for x, _ in table.cells] + [0] * len(active) for k in range(table.shape[1])
     ]
     rows += [

@@ -1,8 +1,9 @@
-"""Guess the number field that some numbers lie in, by lattice reduction. Nothing here is trusted."""
+"""Guess the number field that some numbers lie in, by lattice reduction. No guess is trusted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 from flint import arb, arb_poly, fmpq, fmpq_mat, fmpq_poly, fmpz_mat, fmpz_poly
 
@@ -62,7 +63,8 @@ def _generated(theta: arb, bits: int, most: int) -> Field | None:
         if (found := _relation([theta**k for k in range(degree + 1)], bits)) is not None:
             factors = (factor for factor, _ in fmpz_poly(found).factor()[1])
             modulus = min(factors, key=lambda factor: abs(factor(theta)).mid())
-            roots = [root.real for root, _ in modulus.complex_roots() if root.imag.is_zero()]
+            every: Any = modulus.complex_roots()  # with their multiplicities
+            roots = [root.real for root, _ in every if root.imag.is_zero()]
             if roots:
                 return Field(fmpq_poly(modulus), min(roots, key=lambda r: abs(r - theta).mid()))
     return None
@@ -81,7 +83,7 @@ def _element(field: Field, value: arb, bits: int) -> fmpq_poly | None:
 def _relation(numbers: Sequence[arb], bits: int) -> list[int] | None:
     """Integers c with Σ c x ≈ 0, if they are much smaller than chance would make them."""
     size, scale = len(numbers), arb(2) ** bits / max(abs(x).mid() for x in numbers)
-    rows = [
+    rows: list[list[Any]] = [
         [int(j == k) for j in range(size)] + [(x * scale).mid().floor().unique_fmpz()]
         for k, x in enumerate(numbers)
     ]

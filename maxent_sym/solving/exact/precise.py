@@ -146,4 +146,4 @@ def _numbers(entries: Any) -> Numbers:
 
 
 def _matrix(entries: Numbers) -> arb_mat:
-    return arb_mat(*entries.shape, list(entries.flat))
+    return arb_mat(len(entries), int(entries.shape[1]), list(entries.flat))

@@ -3,10 +3,12 @@
 import numpy as np
 
 from maxent_sym.problem.arrays import Floats, Mask
-from maxent_sym.solving.curvature import Curvature
+from maxent_sym.solving.covariance import Precision
+from maxent_sym.solving.curvature import Curvature, Inverse
 from maxent_sym.solving.dual import Point
 
-_MOST_PRODUCTS = 300  # for one step
+_PRODUCTS_A_STEP = 300
+_PRODUCTS_IN_ALL = 6000  # after these the step is 0, which ends the run
 
 
 class Products:
@@ -14,13 +16,14 @@ class Products:
 
     def __init__(self, curvature: Curvature) -> None:
         self.curvature, self.count = curvature, 0
-        self.precision = np.float32 if curvature.suits_single else np.float64
+        self.settled: Inverse | None = None  # a preconditioner that the last steps will not outdate
+        self.precision: Precision = np.float32 if curvature.suits_single else np.float64
         self.features = curvature.features.mapped(lambda matrix: matrix.astype(self.precision))
 
     def solve(self, point: Point, enough: float, gradient: Floats, free: Mask) -> Floats:
         """Solve -∇²Ψ d = ∇Ψ roughly far from the optimum, and more closely near it."""
         arrays, precision = self.curvature.dual.arrays, self.precision
-        precondition = self.curvature.diagonal(point, precision)
+        precondition = self.settled or self.curvature.diagonal(point, precision)
         weights, penalty = arrays.weights.astype(precision), arrays.penalty.astype(precision)
         probabilities = np.maximum(point.mass.astype(precision) / weights, 1e-18)
 
@@ -34,10 +37,11 @@ class Products:
         direction, search = np.zeros_like(rest), precondition(rest, free)
         norm = float(rest @ search)
         size = norm * unit**2
+        self.settled = precondition if size < 1e-3 else None
         if size < enough:
-            return unit * search.astype(float)
+            return np.asarray(unit * search.astype(float))
         goal = norm * max(min(0.05, size**0.5), min(0.5, 0.3 * enough / size), 1e-6)
-        for _ in range(_MOST_PRODUCTS):
+        for _ in range(min(_PRODUCTS_A_STEP, _PRODUCTS_IN_ALL - self.count)):
             self.count += 1
             bent = self.features.through(search, covary)[1]
             bent += penalty * search
@@ -51,4 +55,4 @@ class Products:
                 break
             search *= norm / previous
             search += smoothed
-        return unit * direction.astype(float)
+        return np.asarray(unit * direction.astype(float))

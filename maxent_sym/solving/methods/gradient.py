@@ -14,6 +14,6 @@ def gradient_ascent(dual: Dual, point: Point) -> Iterator[Point]:
         step, change = higher.multipliers - point.multipliers, point.gradient - higher.gradient
         free = dual.free(higher)
         bend, norm = step @ change, change @ metric(change * free, free)
-        rate = bend / norm if bend > 0 and norm > 0 else 1.0
+        rate = float(bend / norm) if bend > 0 and norm > 0 else 1.0
         point = higher
         yield point

@@ -6,6 +6,7 @@ so an old one is reused (dense features) or it is only ever multiplied by (spars
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -19,17 +20,18 @@ from maxent_sym.solving.methods.steps import STEEP, TAIL, climb, direction_at
 
 
 def newton(dual: Dual, point: Point, *, tolerance: float = 0.0) -> Iterator[Point]:
-    """Ends by itself once the gain that a step promises is within tolerance, or lost in rounding."""
+    """Ends once the gain that a step promises is within the tolerance, or lost in rounding."""
     curvature = Curvature(dual)
     inverses = Inverses(curvature)
     finest = 1e-33 if curvature.is_cheap else 1e-22 if curvature.evaluation_price < 3e-4 else 1e-15
     if ahead := _head_start(curvature, point):
         yield (point := ahead)
-    least, stalls, steep = np.inf, 0, TAIL if curvature.is_cheap else STEEP
+    least, stalls = np.inf, 0
     while stalls < 3:
         enough = max(tolerance, finest) * max(0.01, min(1, abs(point.value)))
         direction = direction_at(dual, point, inverses.at(point, enough))
         promise = float(point.gradient @ direction) / 2
+        steep = STEEP if inverses.secants else TAIL
         if promise <= enough or not (higher := climb(dual, point, direction, steep=steep)):
             return
         stalled = higher.value - point.value <= point.rounding and promise > 0.7 * least
@@ -62,7 +64,7 @@ class Inverses:
         self.secants: Secants | None = None
         self.products = None if curvature.is_cheap or self._has_start() else Products(curvature)
         self.promises: list[float] = []  # since the last purchase
-        self.has_matrix = False
+        self.matrices = 0
 
     def at(self, point: Point, enough: float) -> Inverse:
         curvature, step = self.curvature, self.curvature.evaluation_price
@@ -77,8 +79,10 @@ class Inverses:
             budget = step * min(2.5 * len(self.promises), self._to_go(enough) / 2 - 1)
             if curvature.matrix_price <= budget:
                 self.secants, self.promises = Secants(curvature.matrix(point)), []
-                self.has_matrix = True
-            elif curvature.blocks_price <= budget and not self.has_matrix:
+                self.matrices += 1
+                if self.matrices >= 4:  # the samples seem to miss rows that matter
+                    self.curvature = replace(curvature, generosity=4 * curvature.generosity)
+            elif curvature.blocks_price <= budget and not self.matrices:
                 self.secants, self.promises = Secants(curvature.blocks(point)), []
         return self.secants
 
@@ -100,7 +104,7 @@ class Inverses:
         dear = curvature.matrix_price > 4 * curvature.evaluation_price
         if self.products is None and curvature.blocks_price < np.inf and (uniform or dear):
             return curvature.blocks(point)
-        self.has_matrix = True
+        self.matrices += 1
         return curvature.matrix(point)
 
     def _to_go(self, enough: float) -> float:

@@ -74,7 +74,7 @@ class Bound:
         shape = len(masses), len(self.units)
         signed = np.reshape([self.dual.arrays.features.totals(mass) for mass in masses], shape)
         absolute = np.reshape([self.magnitudes.totals(mass) for mass in masses], shape)
-        return np.concatenate([signed + absolute, signed - absolute]) / 2
+        return np.asarray(np.concatenate([signed + absolute, signed - absolute]) / 2)
 
     def _root(self, point: Point, parts: Floats, targets: Floats) -> Floats:
         """λ + δ, by Newton's method on every δ_i at once."""

@@ -12,6 +12,7 @@ from maxent_sym.reading.glossary import Glossary
 from maxent_sym.reading.statements import Script, Statement
 from maxent_sym.reading.vocabulary import Vocabulary, survey
 
+_EMPIRICAL = (r"\tilde", r"\hat", r"\bar")
 MAX_PREMISES = 120  # the oldest go first; a long document restates what it still needs
 
 
@@ -45,7 +46,7 @@ class Fault:
 class Context:
     script: Script
     vocabulary: Vocabulary
-    conventions: Conventions
+    conventions: Conventions | None
     glossary: Glossary = field(default_factory=Glossary)
     section: int = 0
     premises: list[Premise] = field(default_factory=list)
@@ -53,15 +54,16 @@ class Context:
     lagrangians: dict[str, Lagrangian] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     seen: set[Symbol] = field(default_factory=set)  # in earlier relations
+    stated_sums: set[Symbol] = field(default_factory=set)  # the document normalises them itself
     clouded: set[str] = field(default_factory=set)  # families in a premise that we could not use
     sizes: dict[Sort, Sort] = field(default_factory=dict)  # fixed by a worked example
     objectives: list[str] = field(default_factory=list)  # earlier heads with no free index
     case: tuple[Claim, Statement] | None = None  # the latest `i = j` or `i ≠ j`
 
     @classmethod
-    def of(cls, script: Script) -> "Context":
+    def of(cls, script: Script, *, by_convention: bool = True) -> "Context":
         vocabulary = survey(script)
-        conventions = Conventions.of(script, vocabulary)
+        conventions = Conventions.of(script, vocabulary) if by_convention else None
         return cls(script, vocabulary, conventions, sizes=vocabulary.ranges.sized())
 
     @property
@@ -84,6 +86,10 @@ class Context:
         use = self.use_of(symbol)
         return use is not None and is_distribution(use, self.vocabulary)
 
+    def is_model(self, symbol: Symbol) -> bool:
+        """A distribution that is sought, and not one counted from data."""
+        return self.is_distribution(symbol) and not symbol.template.startswith(_EMPIRICAL)
+
     def notice(self, term: Term) -> None:
         self.seen |= term.symbols
         self.glossary.variables |= self.families(term)
@@ -94,8 +100,13 @@ class Context:
         relation = premise.fact.relation
         for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
             if other == as_term(1) and (symbol := _summed_symbol(side)):
-                self.conventions.stated_sums.add(symbol)
-                self.conventions.forget()
+                self.stated_sums.add(symbol)
+                self.rethink()
+
+    def rethink(self) -> None:
+        """What goes without saying depends on what has been said."""
+        if self.conventions:
+            self.conventions.forget(self.stated_sums)
 
     def assume(self, claim: Claim, relation: Relation, line: int, standing: Standing) -> None:
         sides = (relation.left, relation.right)
@@ -112,7 +123,7 @@ class Context:
             latest = [slope for slope in armed if slope.of == armed[-1].of]
             premises += [Premise(slope.fact, Standing.OFFERED) for slope in latest]
         symbols = relation.difference.symbols.union(*(premise.symbols for premise in premises))
-        return self.conventions.about(symbols, self.reader) + premises
+        return (self.conventions.about(symbols, self.reader) if self.conventions else []) + premises
 
     def arm(self) -> None:
         recent = self.section - 1

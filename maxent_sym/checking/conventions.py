@@ -9,7 +9,7 @@ from enum import Enum
 from maxent_sym.checking.claims import Reader
 from maxent_sym.checking.premises import Premise, Standing, unstated
 from maxent_sym.logic.terms import Entry, Index, Point, Relation, Sign, Sort, Symbol, Term, as_term
-from maxent_sym.reading.alphabet import Use, is_probability
+from maxent_sym.reading.alphabet import Use
 from maxent_sym.reading.glossary import root_of
 from maxent_sym.reading.points import Scope
 from maxent_sym.reading.statements import FORMULA, Script, first_sentence
@@ -53,14 +53,15 @@ def traits_of(script: Script, vocabulary: Vocabulary) -> dict[str, set[Trait]]:
 class Conventions:
     traits: dict[str, set[Trait]]
     has_classes: bool
-    stated_sums: set[Symbol] = field(default_factory=set)  # the document normalises them itself
+    stated_sums: frozenset[Symbol] = frozenset()
     _known: dict[Symbol, list[Premise]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, script: Script, vocabulary: Vocabulary) -> "Conventions":
         return cls(traits_of(script, vocabulary), bool(_CLASSES.search(script.prose)))
 
-    def forget(self) -> None:
+    def forget(self, stated_sums: set[Symbol]) -> None:
+        self.stated_sums = frozenset(stated_sums)
         self._known.clear()
 
     def about(self, symbols: frozenset[Symbol], reader: Reader) -> list[Premise]:
@@ -147,7 +148,7 @@ class Conventions:
 def is_distribution(use: Use, vocabulary: Vocabulary) -> bool:
     if root_of(use.base) == "Q":  # more often a value function, or a heat
         return bool(use.spots) and len(use.args) == 1 or "|" in use.name.separators  # noqa: RUF021
-    return is_probability(use.base) and bool(use.spots or use.args or use.base == "p")
+    return vocabulary.alphabet.is_probability(use.base) and bool(use.spots or use.args or use.base == "p")
 
 
 def _indices(use: Use, sorts: Sequence[Sort]) -> list[Index]:

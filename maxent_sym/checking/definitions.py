@@ -16,7 +16,7 @@ from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import Rule
 from maxent_sym.logic.terms import Entry, Index, Named, Relation, Term
 from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Use, is_probability, stem
+from maxent_sym.reading.alphabet import Use, stem
 from maxent_sym.reading.glossary import Definition, root_of
 from maxent_sym.reading.meaning import axes
 from maxent_sym.reading.points import Scope
@@ -49,7 +49,7 @@ def install(context: Context, head: Use, body: str, line: int, *, restated: bool
     context.glossary.define(Definition(formal, body, line, context.section, numeric, restated))
     if restated:
         return
-    context.conventions.forget()
+    context.rethink()
     after = context.reader.try_term(head.name.text)
     if isinstance(before, Entry) and after and before.symbol not in after.symbols:
         indices = tuple(point for point in before.points if isinstance(point, Index))
@@ -61,7 +61,7 @@ def install(context: Context, head: Use, body: str, line: int, *, restated: bool
 def _numeric_arguments(context: Context, head: Use, body: str) -> frozenset[str]:
     """The x of σ(x) = 1/(1 + e^{-x}) is a number, even if x is an index elsewhere."""
     node, alphabet = context.vocabulary.try_parse(body), context.vocabulary.alphabet
-    if node is None or is_probability(head.base):
+    if node is None or context.vocabulary.alphabet.is_probability(head.base):
         return frozenset()
     indexing = {spot.letter for name in node.names() for spot in alphabet.use(name).spots}
     letters = {item.node.text for item in head.args if item.is_point}
@@ -84,8 +84,6 @@ def define(matter: Matter, head: Use, body: str) -> Step:
         return step
     context.notice(named)
     lagrangian.recognise(matter, head.name, named)
-    if not named.free:
-        context.objectives.append(head.name.text)
     shown = named.value if isinstance(named, Named) else value
     step = replace(step, read_as=latex(Relation(named, "=", shown)))
     return _malformed(matter, head, body, step) or step
@@ -98,14 +96,14 @@ def _value(context: Context, head: Use, body: str) -> Term:
 
 def _is_counted(context: Context, head: Use, value: Term) -> bool:
     """P̃(x,y) = count/N only says where it comes from: it stays any distribution."""
-    empirical = is_probability(head.base) and re.match(r"\\(tilde|hat|bar)", head.base)
+    empirical = context.vocabulary.alphabet.is_probability(head.base) and re.match(r"\\(tilde|hat|bar)", head.base)
     return bool(empirical and head.args) and not any(map(context.is_distribution, value.symbols)) and "Exp" not in repr(value)
 
 
 def _opaque(matter: Matter, head: Use, body: str, error: s.Unreadable) -> Step:
     context = matter.context
     context.glossary.withdraw(head)
-    empirical = is_probability(head.base) and "{" in head.base
+    empirical = context.vocabulary.alphabet.is_probability(head.base) and "{" in head.base
     if not (empirical or r"\begin" in body):  # a feature given by cases is any feature
         letters = frozenset(token.text for token in tokenize(body) if token.kind == "letter")
         context.glossary.unread[head.family] = letters

@@ -73,7 +73,8 @@ def _by_solving(trial: Trial, fault: Fault) -> bool:
     """A false identity forces degenerate values, so it may only open a chain or fix an unknown."""
     attempt = trial.tried[0]
     relation = attempt.read.relation
-    firm = [p.fact for p in attempt.premises if p.standing in (Standing.STATED, Standing.LIKELY)]
+    kept = (p for p in attempt.premises if p.standing in (Standing.STATED, Standing.LIKELY))
+    firm = [premise.fact for premise in kept if not premise.is_implicit]
     opens = trial.matter.is_first and not trial.matter.differentiates
     for fact in fault.facts:
         fixes = isinstance(fact.relation.left, Entry) and fact.solves not in fact.relation.right.symbols

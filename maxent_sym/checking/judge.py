@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,8 @@ from maxent_sym.words import Words
 if TYPE_CHECKING:
     from maxent_sym.problem.problem import Problem
 
+Review = Callable[[Matter, Step], Step]
+
 _DENIED = Words("quoted in order to be denied", "这是文中要否定的式子")
 _SKIPPED = Words("skipped at the author's request", "按作者的注释跳过")
 
@@ -44,21 +46,22 @@ def judge(
     pieces = (*earlier, *document.pieces)
     script = read_statements(replace(document, pieces=pieces))
     in_force = InForce.of(script)
+    review: Review | None = None
     if problem is not None:
-        from maxent_sym.checking.worked_example import put_in_force
+        from maxent_sym.checking.worked_example import WorkedExample  # it loads the solver
 
-        put_in_force(problem, in_force)
+        review = WorkedExample(problem).review
     findings = [
         replace(finding, piece=finding.piece - len(earlier))
         for at in range(len(script.statements))
-        for finding in _findings(in_force, script.statements, at)
+        for finding in _findings(in_force, script.statements, at, review)
         if finding.piece >= len(earlier)
     ]
     findings.sort(key=lambda finding: finding.piece)
     return tuple(findings), Context((*pieces, Prose("\n\n")))
 
 
-def _findings(context: InForce, statements: Sequence[Statement], at: int) -> Iterator[Finding]:
+def _findings(context: InForce, statements: Sequence[Statement], at: int, review: Review | None) -> Iterator[Finding]:
     statement, later = statements[at], statements[at + 1 : at + 12]
     context.enter(statement)
     if statement.fault:
@@ -71,16 +74,17 @@ def _findings(context: InForce, statements: Sequence[Statement], at: int) -> Ite
             piece=statement.piece,
             span=(side.first, side.last),
         )
-    if not statement.links:
-        return
-    steps = list(_steps(context, statement, later))
+    steps = list(steps_of(context, statement, later, review))
     for position, (link, step) in enumerate(zip(statement.links, steps, strict=True)):
         left, right = statement.sides[position : position + 2]
         fields = vars(step) | {"source": f"{left.text} {link.text} {right.text}".strip()}
         yield Finding(**fields, place=link.place, piece=link.piece, span=(link.place, right.last))
 
 
-def _steps(context: InForce, statement: Statement, later: Sequence[Statement]) -> Iterator[Step]:
+def steps_of(context: InForce, statement: Statement, later: Sequence[Statement], review: Review | None = None) -> Iterator[Step]:
+    """The verdicts on one statement's links; what it defines or assumes is in force afterwards."""
+    if not statement.links:
+        return
     if statement.directive == "skip" or (statement.directive is None and is_denied(statement)):
         yield from (given(_SKIPPED if statement.directive else _DENIED) for _ in statement.links)
         return
@@ -95,7 +99,8 @@ def _steps(context: InForce, statement: Statement, later: Sequence[Statement]) -
     for at, link in enumerate(statement.links):
         claim = Claim(statement.sides[at].text, link.sign, statement.sides[at + 1].text)
         matter = Matter(context, statement, at, claim)
-        steps.append(_step(matter))
+        step = _step(matter)
+        steps.append(review(matter, step) if review else step)
         for side in (claim.left, claim.right):
             if term := context.reader.try_term(side):
                 context.notice(term)

@@ -27,13 +27,13 @@ def hold_targets(matter: Matter) -> None:
         if not (isinstance(pair, s.Terms) and len(pair.terms) == 2):
             continue
         target, total = sorted((term.body for term in pair.terms), key=lambda n: len(n.tokens))
-        if not (isinstance(total, s.Iterated) and isinstance(target, s.Name | s.Bracketed)):
+        if not (isinstance(total, s.Iterated) and isinstance(target, s.Name)):
             continue
         claim = Claim(total.text, "=", target.text)
         with suppress(s.Unreadable):
             relation = context.reader.read(claim).relation
             if relation.right.symbols == relation.left.symbols and screen(relation):
-                context.glossary.hold_constant(target.text)
+                context.glossary.hold_constant(context.vocabulary.alphabet.use(target))
                 relation = context.reader.read(claim).relation
                 context.assume(claim, relation, matter.line, Standing.STATED)
 

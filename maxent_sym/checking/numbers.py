@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.matter import Matter
 from maxent_sym.checking.mistakes import wrong_number
 from maxent_sym.checking.trial import Attempt, Success, Trial, proof_of
 from maxent_sym.logic.budget import ExhaustedError, UndefinedError
@@ -99,6 +100,15 @@ def _verdict(trial: Trial, grounds: Success, left: Term, right: Term) -> Step | 
         assumes=grounds.assumes,
         repair=str(Claim(claim.left, "≈", f"{_float(left):.{digits}f}")),
     )
+
+
+def value_and_slack(matter: Matter) -> tuple[float, float] | None:
+    """The right side, if it is a plain number, and how far rounding may have moved it."""
+    value = matter.context.reader.try_term(matter.claim.right)
+    with suppress(UndefinedError, ExhaustedError, OverflowError):
+        if value and closed(value, ()) is value:
+            return _float(value), float(_slack(Trial(matter, matter.claim), "right", frozenset()))
+    return None
 
 
 def _within(gap: Term, bound: Fraction) -> bool:

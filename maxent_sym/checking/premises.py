@@ -36,6 +36,11 @@ class Premise:
     def is_equation(self) -> bool:
         return self.fact.relation.sign == "="
 
+    @property
+    def is_implicit(self) -> bool:
+        """An equation such as E_P f = E_P̃ f, which is solved for nothing."""
+        return self.is_equation and self.fact.solves is None and len(self.symbols) > 2
+
     def after(self, rules: dict[Symbol, Rule]) -> "Premise":
         """The same premise, once some of its unknowns have been given a definition."""
         if self.symbols.isdisjoint(rules):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from maxent_sym.checking.claims import Claim, Read
+from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.checking.trial import Attempt, Trial, proof_of
@@ -13,6 +13,7 @@ from maxent_sym.reading.reading import Twist
 from maxent_sym.reading.syntax import Unreadable
 from maxent_sym.reading.tokens import spell, tokenize
 
+_MEANT = {Twist.MODEL, Twist.WIDE_SUM}
 MAX_CANDIDATES = 150  # for each mistake
 MAX_PROOFS = 6  # candidates that pass the screen and then find no proof
 
@@ -25,7 +26,7 @@ class Repair:
 
 def find_repair(trial: Trial, *, telling_only: bool) -> Repair | None:
     suspect = Suspect(trial)
-    for mistake in MISTAKES.values():
+    for mistake in sorted(MISTAKES.values(), key=lambda each: not each.symptom(suspect)):
         if mistake.telling or not telling_only:
             if claim := first_proved(trial, mistake.repairs(suspect)):
                 return Repair(mistake, claim)
@@ -37,7 +38,7 @@ def first_proved(trial: Trial, candidates: Iterable[Claim]) -> Claim | None:
         (claim, attempt)
         for claim in islice(_distinct(candidates), MAX_CANDIDATES)
         for attempt in _attempts(trial, claim)
-        if screen(attempt.read.relation, trial.bearing(attempt))
+        if screen(attempt.read.relation, attempt.explicit)
     )
     return next((c for c, attempt in islice(plausible, MAX_PROOFS) if proof_of(attempt)), None)
 
@@ -46,7 +47,8 @@ def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:
     """Each candidate once, and none that says no more than a = a."""
     seen = set()
     for claim in candidates:
-        if claim not in seen and spell(tokenize(claim.left)) != spell(tokenize(claim.right)):
+        left, right = (spell(tokenize(side)) for side in (claim.left, claim.right))
+        if claim not in seen and right.removeprefix("0+") != left:
             seen.add(claim)
             yield claim
 
@@ -54,16 +56,14 @@ def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:
 def _attempts(trial: Trial, claim: Claim) -> Iterator[Attempt]:
     """A candidate is read as the step was, and with the distribution taken for the model."""
     candidate = replace(trial, claim=claim)
-    twists = [attempt.read.twists for attempt in trial.tried] or [frozenset[Twist]()]
-    meant = [each for each in twists[1:] if each <= {Twist.MODEL, Twist.LATEST, Twist.WIDE_SUM}]
-    for chosen in dict.fromkeys([twists[0], *meant]):
+    earlier = {attempt.read.twists: attempt for attempt in reversed(trial.tried)}
+    usual = trial.tried[0].read.twists if trial.tried else frozenset[Twist]()
+    meant = (twists for twists in earlier if len(twists) == 1 and twists <= _MEANT)
+    for twists in dict.fromkeys([usual, *meant]):
         try:
-            read: Read = trial.matter.context.reader.read(claim, chosen)
+            read = trial.matter.context.reader.read(claim, twists)
         except Unreadable:
             continue
-        if claim.sign == "∝" or read.relation.right.free <= read.relation.left.free | _free(trial):
-            yield from candidate.variants(read)
-
-
-def _free(trial: Trial) -> frozenset[object]:
-    return trial.tried[0].read.relation.difference.free if trial.tried else frozenset()
+        before = earlier.get(twists)
+        known = before and read.relation.difference.symbols <= before.read.relation.difference.symbols
+        yield from candidate.variants(read, before.premises if before and known else ())

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from maxent_sym.checking import definitions
 from maxent_sym.checking.context import Context
 from maxent_sym.logic.step import Step, Verdict
+from maxent_sym.logic.terms import Named
 from maxent_sym.reading.statements import Statement
 
 
@@ -12,6 +13,9 @@ def restate(context: Context, statement: Statement, steps: Sequence[Step]) -> No
     """After `Z = e^{1+α}` and `Z = Σ e^{-βE}`, a derivative of Z by β means the second."""
     node = context.vocabulary.try_parse(statement.sides[0].text)
     head = definitions.head_of(context, node)
+    value = context.reader.try_term(statement.sides[0].text)
+    if isinstance(value, Named) and not value.free:
+        context.objectives.append(statement.sides[0].text)
     if head is None or head.name.primes:
         return
     last = 0

@@ -15,7 +15,7 @@ from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Derivative, Entry, Named, Relation, Size, Sort, Term, as_term
 from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Use, is_probability
+from maxent_sym.reading.alphabet import Use
 from maxent_sym.reading.cues import Cue, is_special_case
 from maxent_sym.words import Words
 
@@ -96,7 +96,7 @@ def _as_proportional(matter: Matter, head: Use, meant: Term | None) -> Step | No
     drawn = ",".join(str(spot.letter) for spot in head.spots if not spot.given)
     if not isinstance(meant, Entry) or meant.symbol in matter.context.solved_for():
         return None
-    if not (drawn and is_probability(head.base)):
+    if not (drawn and matter.context.vocabulary.alphabet.is_probability(head.base)):
         return None
     body = matter.claim.right
     return definitions.define(matter, head, rf"\frac{{{body}}}{{\sum_{{{drawn}}} \left({body}\right)}}")
@@ -121,7 +121,7 @@ def _of_unknown(trial: Trial, head: Use, entry: Entry) -> Step | None:
     step = None
     if not naming and (known or context.solved_for()) and matter.cue != Cue.ASSUMES:
         step = try_to_prove(trial)
-        if step is None and len(trial.tried) > 1 and not known and is_probability(head.base):
+        if step is None and len(trial.tried) > 1 and not known and matter.context.vocabulary.alphabet.is_probability(head.base):
             found = judge_unproved(replace_attempts(trial), Weight.OPEN)
             step = found if found.verdict.is_fault else None
     defined = definitions.define(matter, head, matter.claim.right)
@@ -155,9 +155,13 @@ def _of_known(trial: Trial, head: Use, meant: Term) -> Step | None:
     if matter.cue == Cue.DEFINES and not (same and (success := trial.proved())):
         return definitions.define(matter, head, matter.claim.right) if right.symbols else None
     built = not any(isinstance(part, Named) for part in subterms(right))
-    first_time = not same and not isinstance(meant, Named) and built and matter.cue != Cue.CONCLUDES
-    if first_time and spelt_out and (shares or not head.spots or True) and _is_generic(head) and _expands(matter):
-        return definitions.define(matter, head, matter.claim.right)
+    first_time = not same and not isinstance(meant, Named) and built
+    if first_time and spelt_out and _is_generic(head) and _expands(matter):
+        success = trial.proved() if matter.cue == Cue.CONCLUDES else None
+        if success or matter.cue != Cue.CONCLUDES:
+            step = success and proved(trial, success)
+            defined = definitions.define(matter, head, matter.claim.right)
+            return step or defined
     if success := trial.proved():
         return proved(trial, success)
     if not spelt_out or is_rounded(trial.claim):
@@ -279,6 +283,11 @@ def assume(trial: Trial) -> Step:
         return given(_VALUE, relation)
     if claim.sign in "≈∝":
         return given(_REPORTED, relation)
+    if isinstance(matter.left, s.Name) and matter.left.letter and relation.right.rational is not None:
+        arrays = context.vocabulary.examples.get(matter.left.base, [])
+        if arrays and relation.left.symbols.isdisjoint(context.seen):  # δ = 0 is every δ_i = 0
+            claim = replace(claim, left=arrays[0].name.text)
+            relation = context.reader.read(claim).relation
     valued = claim.sign == "=" and isinstance(relation.left, Entry) and matter.cue != Cue.ASSUMES
     valued &= not (isinstance(relation.left, Entry) and relation.left.points and not relation.left.free)
     passing = valued or matter.cue == Cue.CONDITION

@@ -9,13 +9,12 @@ from maxent_sym.checking.context import Lagrangian
 from maxent_sym.checking.matter import Matter
 from maxent_sym.checking.premises import Premise, Standing
 from maxent_sym.checking.variants import Resizer, listed_sizes, proportional, within
-from maxent_sym.logic.decide import Proof, decide, prove, refute, screen
+from maxent_sym.logic.decide import Proof, decide, prove, screen
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import subterms
-from maxent_sym.logic.terms import Delta, Entry, Fact, Index, Named, Relation, Sort, Sum, as_term
-from maxent_sym.reading.alphabet import is_probability
+from maxent_sym.logic.terms import Delta, Entry, Fact, Index, Named, Relation, Sort, Sum, Symbol, as_term
 from maxent_sym.reading.glossary import root_of
 from maxent_sym.reading.meaning import axes
 from maxent_sym.reading.reading import Twist
@@ -31,11 +30,29 @@ class Attempt:
 
     read: Read
     premises: tuple[Premise, ...]
+    absent: frozenset[Symbol]  # the unknown distributions that it does not speak of
 
     def tiers(self) -> Iterator[tuple[Fact, ...]]:
         """The facts, by growing reach."""
-        for standing in sorted({Standing.STATED, *(p.standing for p in self.premises)}):
-            yield tuple(p.fact for p in self.premises if p.standing <= standing)
+        near = [p for p in self.premises if p.symbols.isdisjoint(self.absent)]
+        easy = [premise for premise in near if not premise.is_implicit]
+        for standing in sorted({Standing.STATED, *(p.standing for p in easy)}):
+            yield tuple(p.fact for p in easy if p.standing <= standing)
+        if len(easy) < len(near):
+            yield self.bearing
+        solving = (p for p in self.premises if p.standing in (Standing.DERIVED, Standing.OFFERED))
+        if any(premise.symbols & self.absent for premise in solving):
+            yield self.facts
+
+    @property
+    def explicit(self) -> tuple[Fact, ...]:
+        """The facts whose instances are quick to build."""
+        near = (p for p in self.premises if p.symbols.isdisjoint(self.absent))
+        return tuple(premise.fact for premise in near if not premise.is_implicit)
+
+    @property
+    def bearing(self) -> tuple[Fact, ...]:
+        return tuple(p.fact for p in self.premises if p.symbols.isdisjoint(self.absent))
 
     @property
     def facts(self) -> tuple[Fact, ...]:
@@ -62,7 +79,7 @@ class Success:
 class Trial:
     matter: Matter
     claim: Claim
-    strict: bool = True  # a Lagrangian's constraints are off while it is expanded
+    literal: bool = False  # every premise is in force, even while a Lagrangian is expanded
 
     @cached_property
     def best(self) -> Read:
@@ -85,27 +102,29 @@ class Trial:
             sides = (self.matter.left, self.matter.right)
             names = [name for side in sides if side for name in side.names()]
             meaning = self.matter.context.reader.meaning()
-            forms = {meaning.family(name) for name in names if is_probability(name.base)}
+            forms = {meaning.family(name) for name in names if meaning.vocabulary.alphabet.is_probability(name.base)}
             return len({root_of(form.split("_")[0]) for form in forms}) == len(forms)
         return True
 
-    def variants(self, read: Read) -> Iterator[Attempt]:
+    def variants(self, read: Read, premises: tuple[Premise, ...] = ()) -> Iterator[Attempt]:
         if self.claim.sign == "∝":
             if over := self.drawn_index(read.relation):
                 read = replace(read, relation=proportional(read.relation, over))
             else:
                 return
-        premises = tuple(self.premises(read.relation))
+        premises = premises or tuple(self.premises(read.relation))
+        absent = self.absent(read.relation, premises)
         if case := self.case(read):
-            yield Attempt(case, premises)
+            yield Attempt(case, premises, absent)
             return
-        yield Attempt(read, premises)
+        yield Attempt(read, premises, absent)
         if sizes := self.sizes(read.relation, premises):
             resizer = Resizer(sizes)
             notes = (_SIZE.fill(name=old.name, size=new.size) for old, new in sizes.items())
             yield Attempt(
                 replace(read, relation=resizer.relation(read.relation), notes=(*read.notes, *notes)),
                 tuple(replace(premise, fact=resizer.fact(premise.fact)) for premise in premises),
+                frozenset(map(resizer.symbol, absent)),
             )
 
     def drawn_index(self, relation: Relation) -> Index | None:
@@ -146,7 +165,9 @@ class Trial:
     def premises(self, relation: Relation) -> list[Premise]:
         matter = self.matter
         premises = matter.context.in_force(relation, solving=not matter.differentiates)
-        if self.strict and (lagrangian := self.lagrangian):
+        if self.literal:
+            return premises
+        if (lagrangian := self.lagrangian):
             premises = [p for p in premises if not self.is_enforced(p, lagrangian, relation)]
         return self.keeping_slope(premises) if matter.differentiates else premises
 
@@ -200,32 +221,35 @@ class Trial:
                 return success
         return None
 
+    @property
+    def fails_at_a_glance(self) -> bool:
+        return bool(self.tried) and not any(screen(a.read.relation, a.explicit) for a in self.tried)
+
     def outcome(self) -> Step:
         """After `proved` has failed: false only if every reading is refuted."""
         steps = [self.decided(attempt) for attempt in self.tried]
         undecided = [step for step in steps if step.verdict != Verdict.FALSE]
-        tested = [step for step in undecided if step.verdict == Verdict.TESTED]
+        tested = [step for step in undecided if step.verdict != Verdict.UNCHECKED]
         return (tested or undecided or steps or [Step(verdict=Verdict.UNCHECKED)])[0]
 
     def decided(self, attempt: Attempt) -> Step:
-        relation = attempt.read.relation
-        step = decide(relation, attempt.facts)
-        if step.verdict == Verdict.UNCHECKED and (fewer := self.bearing(attempt)) != attempt.facts:
-            step = decide(relation, fewer)
-        if step.verdict == Verdict.PROVED:  # by a route that `proof_of` did not take: be modest
-            return replace(step, verdict=Verdict.TESTED)
+        """Equations on an absent distribution may be too hard to meet; then they are left out."""
+        *_, fullest = attempt.tiers()
+        step = decide(attempt.read.relation, fullest)
+        if step.verdict == Verdict.UNCHECKED and fullest != attempt.bearing:
+            step = decide(attempt.read.relation, attempt.bearing)
         return step
 
-    def bearing(self, attempt: Attempt) -> tuple[Fact, ...]:
-        """Without the equations on a distribution that the claim does not speak of."""
-        context, said = self.matter.context, attempt.read.relation.difference.symbols
-        variables = {v for each in context.lagrangians.values() for v in each.variables}
-        variables |= {p.fact.solves for p in attempt.premises if p.source and p.fact.solves}
-        multipliers = {m for each in context.lagrangians.values() for m in each.normalising}
-        if said & multipliers:
-            return attempt.facts
-        absent = variables - said
-        return tuple(p.fact for p in attempt.premises if p.symbols.isdisjoint(absent))
+    def absent(self, relation: Relation, premises: Sequence[Premise]) -> frozenset[Symbol]:
+        context, said = self.matter.context, relation.difference.symbols
+        lagrangians = context.lagrangians.values()
+        variables = {variable for each in lagrangians for variable in each.variables}
+        stated = {symbol for p in premises if p.source and p.is_equation for symbol in p.symbols}
+        variables |= {symbol for symbol in stated if context.is_model(symbol)}
+        targets = {p.fact.solves for p in premises if p.source and p.fact.solves} - variables
+        if not said.isdisjoint(targets.union(*(each.normalising for each in lagrangians))):
+            return frozenset()
+        return frozenset(variables - said)
 
     @property
     def mixes_vectors(self) -> bool:
@@ -239,7 +263,7 @@ def proof_of(attempt: Attempt) -> Success | None:
     relation = attempt.read.relation
     for facts in attempt.tiers():
         if screen(relation, facts) and (proof := prove(relation, facts)):
-            return None if refute(relation, proof.facts) else Success(attempt, proof)
+            return Success(attempt, proof)
     return None
 
 

@@ -24,6 +24,7 @@ from maxent_sym.words import Words
 
 _INHERITED = Words("follows from the faulty step on line {line}", "由第 {line} 行的错误推出")
 _DOUBTED = Words("not true in general, but {why}", "一般情形下不成立，不过{why}")
+_APPROXIMATE = Words("only a number can be approximate here", "这里只能核对数值的近似")
 _MAYBE_A_PREMISE = Words(
     "it may be meant as a condition, and is taken as one", "它可能是一个条件，以下按条件处理"
 )
@@ -84,27 +85,54 @@ def _contexts(derivative: Derivative) -> frozenset[object]:
 def judge_unproved(trial: Trial, weight: Weight) -> Step:
     """A fault, an inherited fault, or an honest account of why it is neither."""
     matter = trial.matter
-    step = trial.outcome()
-    step = replace(step, read_as=step.read_as or latex(trial.best.relation))
-    if step.verdict == Verdict.TESTED and not matter.context.faults:
-        return step
-    if line := inheritance.inherited_from(trial) or _faulty_definition(trial):
+    read_as = latex(trial.best.relation)
+    if trial.fails_at_a_glance and (line := inheritance.inherited_from(trial)):
         inheritance.record_fault(trial, line)
-        return Step(verdict=Verdict.INHERITED, read_as=step.read_as, message=_INHERITED.fill(line=line))
+        return Step(verdict=Verdict.INHERITED, read_as=read_as, message=_INHERITED.fill(line=line))
+    step = replace(trial.outcome(), read_as=read_as)
+    if step.verdict == Verdict.FALSE and (line := _faulty_definition(trial)):
+        return Step(verdict=Verdict.INHERITED, read_as=read_as, message=_INHERITED.fill(line=line))
     if step.verdict != Verdict.FALSE:
         return step
     doubt = bars_any_alarm(trial)
     if doubt is None:
         doubt = next(doubts(trial), None if weight == Weight.CLAIM else _MAYBE_A_PREMISE)
         repair = find_repair(trial, telling_only=doubt is not None)
+        if repair and doubt and _evades(trial, repair):
+            repair = None
         if not (repair and repair.mistake.telling) and trial.lagrangian and not matter.differentiates:
-            relaxed = replace(trial, strict=False)
+            relaxed = replace(trial, literal=True)
             if success := relaxed.proved():
                 return proved(relaxed, success)
         if repair or doubt is None:
             inheritance.record_fault(trial, matter.line)
             return _false(trial, step, repair)
     return Step(verdict=Verdict.UNCHECKED, read_as=step.read_as, message=_DOUBTED.fill(why=doubt))
+
+
+def judge_as_stated(trial: Trial) -> Step:
+    """The verdict on something that is certainly a claim, with no benefit of the doubt."""
+    if step := try_to_prove(trial):
+        return step
+    step = replace(trial.outcome(), read_as=latex(trial.best.relation))
+    if step.verdict == Verdict.FALSE and trial.claim.sign == "≈":
+        return Step(verdict=Verdict.UNCHECKED, read_as=step.read_as, message=_APPROXIMATE)
+    if step.verdict == Verdict.FALSE:
+        return _false(trial, step, find_repair(trial, telling_only=False))
+    return step
+
+
+def _evades(trial: Trial, repair: Repair) -> bool:
+    """Striking out a symbol that we know nothing of shows no slip: it may stand for 1."""
+    context = trial.matter.context
+    before = trial.best.relation.difference
+    after = context.reader.best(repair.claim).relation.difference
+    struck = before.symbols - after.symbols
+    unknown = context.clouded | context.glossary.unread.keys()
+    uses = [(symbol, context.use_of(symbol)) for symbol in struck]
+    if repair.mistake.code == "wrong-index":
+        return False
+    return any(symbol not in context.seen or (use and use.family in unknown) for symbol, use in uses)
 
 
 def _faulty_definition(trial: Trial) -> int | None:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from maxent_sym.reading import syntax as s
 
-_ARGUMENT_LETTERS = frozenset("xyzsaijkcohuv")  # what a probability is usually taken of
+_ARGUMENT_LETTERS = frozenset("abcdhijklmnorstuvxyz")  # what a probability can be taken of
 _SCRIPT_LETTERS = frozenset("ijk")
 _PROBABILITY = re.compile(r"(\\(tilde|hat|bar|mathbb)\{)?([pPq]|Q|\\pi)\}?(\^.*)?")
 
@@ -16,8 +17,8 @@ def stem(letter: str) -> str:
     return re.sub(r"^\\\w+\{(.*)\}$", r"\1", re.split(r"['_^]", letter)[0])
 
 
-def is_probability(base: str) -> bool:
-    return bool(_PROBABILITY.fullmatch(base))
+def _unmarked(base: str) -> str:
+    return re.sub(r"^\\(tilde|hat|bar)\{(.*)\}$", r"\2", base.split("^")[0])
 
 
 def is_hole(node: s.Node) -> bool:
@@ -86,7 +87,11 @@ class Alphabet:
     values: set[str] = field(default_factory=set)  # bases that stand for numbers somewhere
     listed: set[str] = field(default_factory=set)  # named outcomes: the A of y ∈ {A, B}
     twins: dict[str, str] = field(default_factory=dict)  # `p` where only `P` is ever used
+    distributions: set[str] = field(default_factory=set)  # under other letters than p, q and π
     _uses: dict[object, Use] = field(default_factory=dict)
+
+    def is_probability(self, base: str) -> bool:
+        return bool(_PROBABILITY.fullmatch(base)) or _unmarked(base) in self.distributions
 
     def use(
         self,
@@ -118,7 +123,9 @@ class _Divider:
         args = [self.item(node, given=at > bar) for at, node in enumerate(name.args)]
         text = f"{{{base}}}" if "^" in base and (sup or name.primes) else base
         text += "'" * name.primes + _script("_{%s}", sub) + _script("^{(%s)}", sup)
-        if args:
+        if base == s.ANGLES:
+            text = rf"\langle {args[0].skeleton} \rangle" + text.removeprefix(base)
+        elif args:
             parts = zip(("(", *name.separators), args, strict=True)
             text += "".join(f"{mark} "[: 1 + (mark == r"\|") * 2] + i.skeleton for mark, i in parts)
             text += ")"
@@ -209,10 +216,28 @@ def survey_alphabet(nodes: Sequence[s.Node], ranged: Iterable[str]) -> Alphabet:
     twins = {
         name.base: twin
         for name in names
-        if name.base not in called and is_probability(name.base)
+        if name.base not in called and _PROBABILITY.fullmatch(name.base)
         if (twin := re.sub("[pP]", lambda m: m[0].swapcase(), name.base)) in called
     }
-    return Alphabet(bound, scripts, arguments, _enumerated(every), values, twins=twins)
+    alphabet = Alphabet(bound, scripts, arguments, values=values, twins=twins)
+    alphabet.distributions = set(_distributions(every, arguments))
+    alphabet.enumerated = _enumerated(every, alphabet)
+    return alphabet
+
+
+def _distributions(nodes: Sequence[s.Node], indices: set[str]) -> Iterator[str]:
+    """Whatever its letter, `r(y|x)` is a distribution, and so is the `w_i` of `w_i log w_i`."""
+    for node in nodes:
+        if isinstance(node, s.Name) and "|" in node.separators and not node.base.startswith("E"):
+            if all(s.letter_of(arg) and stem(arg.text) in indices for arg in node.args[:2]):
+                yield _unmarked(node.base)
+        for left, right in pairwise(node.factors) if isinstance(node, s.Factors) else ():
+            if isinstance(left, s.Name) and isinstance(right, s.Applied) and (left.sub or left.args):
+                logged = s.bare(right.argument)
+                logged = s.bare(logged.top) if isinstance(logged, s.Quotient) else logged
+                counts = left.base in "nNabxg"  # as in Stirling's formula, or the log-sum bound
+                if right.function != r"\exp" and logged.text == left.text and not counts:
+                    yield _unmarked(left.base)
 
 
 def _value(node: s.Node) -> s.Node:
@@ -244,14 +269,14 @@ def _script_letters(names: Sequence[s.Name], known: set[str], values: set[str]) 
     return known | {letter for letter in beside - arrays - set("pq") if not letter[0].isdigit()}
 
 
-def _enumerated(nodes: Sequence[s.Node]) -> set[str]:
+def _enumerated(nodes: Sequence[s.Node], alphabet: Alphabet) -> set[str]:
     """In `Σ_i p(x_i) …` the x_i list the values of x; elsewhere they are samples."""
     found = set()
     for node in nodes:
         if isinstance(node, s.Iterated) and node.operator == r"\sum":
             body = s.bare(node.body)
             for factor in body.factors if isinstance(body, s.Factors) else (body,):
-                if isinstance(factor, s.Name) and is_probability(factor.base):
+                if isinstance(factor, s.Name) and alphabet.is_probability(factor.base):
                     parts = factor.separators.index("|") + 1 if "|" in factor.separators else None
                     elements = (_value(arg) for arg in factor.args[:parts])
                     found |= {e.base for e in elements if isinstance(e, s.Name) and e.sub}

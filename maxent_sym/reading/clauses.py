@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from maxent_sym.reading.cursor import Cursor, partners
@@ -168,11 +168,12 @@ def _without_asides(line: Row) -> Row:
     inner = line[opener + 1 : end]
     apart = opener == 0 or line[opener - 1].text in (*_GAPS, ",") or line[opener].spaced
     worded = any(inner[at].kind == "prose" or inner[at].text in "∵∀" for at in top_level(inner))
+    worded |= apart and bool(inner) and inner[0].text.startswith(r"\mathrm{")
     ranged = _has_sign(inner) and any(token.text == "…" for token in inner)
     attached = opener > 0 and line[opener - 1].kind in ("letter", "function", "sign")
     if ranged or (worded and (apart or not attached)) or (apart and _has_sign(inner)):
-        comma = Token("mark", ";", line[opener].start, line[opener].end)
-        return [*line[:opener], comma, *inner]
+        gap = [replace(line[opener], kind="mark", text=text) for text in (";", "&")]
+        return [*line[:opener], *gap, *inner]
     return line
 
 
@@ -197,12 +198,20 @@ def _clauses(line: Row) -> Iterator[Clause]:
 
 def _is_break(line: Row, at: int) -> bool:
     token = line[at]
-    if token.kind != "prose":
+    if token.kind != "prose" and not _is_remark(line, at):
         return token.text in _BREAKS or token.text in _GAPS
     before, after = _content(line[max(at - 3, 0) : at]), _content(line[at + 1 : at + 4])
     operand = bool(before) and (before[-1].kind == "sign" or before[-1].text in _OPERATORS)
     operand |= bool(after) and (after[0].text in ("+", "(") or (after[0].kind == "sign" and at < 2))
     return not operand or bool(_LINKING.search(token.text))
+
+
+def _is_remark(line: Row, at: int) -> bool:
+    r"""A word set apart, as in `&& \text{Jensen}`, is prose; elsewhere it is a name."""
+    apart = at > 0 and (line[at - 1].text in _GAPS or line[at].spaced)
+    following = line[at + 1].text if at + 1 < len(line) else ""
+    worded = line[at].text.startswith(r"\mathrm{") and following not in ("(", "[", "_", "^", "{")
+    return apart and worded and _has_sign(line[:at])
 
 
 def _glues(pending: Row, part: Row) -> bool:

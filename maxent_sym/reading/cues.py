@@ -128,4 +128,5 @@ def is_loose(statement: Statement) -> bool:
 
 def is_special_case(statement: Statement) -> bool:
     """Whether the prose may have put something in force that no formula states."""
-    return bool(_SPECIAL.search(statement.lead[-200:] + statement.before + first_sentence(statement.after)))
+    near = statement.lead[-200:] + statement.before + first_sentence(statement.after)
+    return bool(_SPECIAL.search(near) or _CUES[Cue.CONDITION].search(statement.before))

@@ -44,7 +44,7 @@ class Glossary:
     variables: set[str] = field(default_factory=set)  # families used before any had a definition
     unread: dict[str, frozenset[str]] = field(default_factory=dict)  # defined, but not legibly
     faulty: dict[str, int] = field(default_factory=dict)  # the line of a malformed definition
-    constants: set[str] = field(default_factory=set)  # targets of constraints, as they are spelt
+    constants: set[str] = field(default_factory=set)  # templates of the targets of constraints
     indices: dict[tuple[str, Sort], Index] = field(default_factory=dict)
     expansions: dict[object, Expansion] = field(default_factory=dict)
 
@@ -63,8 +63,8 @@ class Glossary:
         self.definitions[head.base] = [old for old in earlier if old.head.template != head.template]
         self._forget(head.base)
 
-    def hold_constant(self, text: str) -> None:
-        self.constants.add(text)
+    def hold_constant(self, use: Use) -> None:
+        self.constants.add(use.template)
         self.expansions.clear()
 
     def index(self, letter: str, sort: Sort) -> Index:

@@ -5,6 +5,8 @@ whether `w(…)` is a call depends on the document.
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -21,6 +23,7 @@ MAX_TOKENS = 20_000
 EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathcal{E}")
 _OPERATOR = re.compile(r"\\mathbb\{[EI1V]\}|\\mathrm\{(?i:var|cov|kl|softmax|sigmoid|logit)\}")
 _TIMES = (r"\cdot", r"\times", "*")
+_LOGS = (r"\log", r"\ln", r"\sum")
 _OPENERS = ("(", "[", r"\{", "{")
 _SEPARATORS = (",", "|", ";", r"\|")
 _DIFFERENTIALS = (r"\partial", "d", r"\delta")
@@ -60,6 +63,7 @@ class _Parser(Cursor):
         super().__init__(tokens, depth)
         self.functions = functions
         self.reading = reading
+        self.stops: tuple[str, ...] = ()  # functions that end the product being read
 
     def part(self, tokens: Tokens) -> s.Node:
         with self.nested():
@@ -103,7 +107,7 @@ class _Parser(Cursor):
         body = self.product()
         return s.Signed(self.since(start), negative, body)
 
-    def product(self, *, until_function: bool = False) -> s.Node:
+    def product(self) -> s.Node:
         start = self.at
         factors = [self.factor()]
         while True:
@@ -111,7 +115,7 @@ class _Parser(Cursor):
                 top = self.joined(factors)
                 bottom = self.divisor(top)
                 factors = [s.Quotient(self.since(start), top, bottom)]
-            elif until_function and self.peek().text in (r"\log", r"\ln", r"\sum"):
+            elif self.peek(int(self.peek().text in _TIMES)).text in self.stops:
                 break
             elif self.take(*_TIMES):
                 factors.append(self.signed_factor())
@@ -214,6 +218,9 @@ class _Parser(Cursor):
         if token.text == r"\langle" and len(pair := split(inner, [","])[0]) == 2:
             left = s.Transposed(pair[0], self.part(pair[0]))
             return s.Factors(self.since(start), (left, self.part(pair[1])))
+        if token.text == r"\langle":
+            sub = self.subscripts(self.argument()) if self.take("_") else ()
+            return s.Name(self.since(start), s.ANGLES, sub, args=(self.part(inner),))
         return s.Bracketed(self.since(start), token.text, self.part(inner))
 
     def is_head(self, inner: Tokens) -> bool:
@@ -372,21 +379,29 @@ class _Parser(Cursor):
                 return self.powers(s.Applied(self.since(start), function, argument, base), start)
             argument = self.powers(argument, first)
         else:
-            argument = self.signed_factor()
+            with self.stopping_at(function):  # in `exp Σ a exp Σ b` the first sum ends early
+                argument = self.signed_factor()
         more = self.at_factor() or self.peek().text in ("/", *_TIMES)
-        if more and self.peek().text not in (r"\log", r"\ln", r"\sum"):
+        if more and self.peek(int(self.peek().text in _TIMES)).text not in (function, *_LOGS):
             usual = not bracketed and isinstance(argument, s.Numeral | s.Transposed | s.Terms)
             usual &= self.peek().kind == "letter"
             may = function != r"\exp" or not bracketed
             if may and usual != self.reading.takes(Twist.WIDE_FUNCTION):
                 self.at = first
-                argument = self.negated_product()
+                with self.stopping_at(*_LOGS):
+                    argument = self.negated_product()
         node = s.Applied(self.since(start), function, argument, base)
         return s.Power(node.tokens, node, self.part(above)) if above else node
 
+    @contextmanager
+    def stopping_at(self, *functions: str) -> Iterator[None]:
+        outer, self.stops = self.stops, functions
+        yield
+        self.stops = outer
+
     def negated_product(self) -> s.Node:
         start, negative = self.at, self.take("-")
-        body = self.product(until_function=True)
+        body = self.product()
         tokens = self.since(start)
         return s.Terms(tokens, (s.Signed(tokens, True, body),)) if negative else body
 

@@ -33,9 +33,6 @@ class Meaning(Textbook):
         return self.term(self.vocabulary.parse(text, self.reading), scope)
 
     def term(self, node: s.Node, scope: Scope) -> t.Term:
-        if self.glossary.constants and node.text in self.glossary.constants:
-            name = node if isinstance(node, s.Name) else s.Name(node.tokens, node.text)
-            return self.unknown(self.use(name, scope), scope)
         match node:
             case s.Numeral():
                 return t.Number(node.value)
@@ -160,9 +157,6 @@ class Meaning(Textbook):
         return t.Size(named if named in ranges.letters.values() else ranges.of_letter(text.lower()))
 
     def bracketed(self, node: s.Bracketed, scope: Scope) -> t.Term:
-        if node.opener == r"\langle":
-            mean = s.Name(node.tokens, r"\mathbb{E}")
-            return self.average(mean, scope, lambda inner: self.term(node.body, inner))
         if node.opener not in ("|", r"\|"):
             return self.term(node.body, scope)
         if size := self.size(node):

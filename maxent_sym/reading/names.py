@@ -9,7 +9,7 @@ from itertools import combinations
 from maxent_sym.logic.substitution import Rule, reindex, substitute
 from maxent_sym.logic.terms import Derivative, Entry, Index, Named, Point, Sort, Symbol, Term
 from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Item, Use, is_hole, is_probability
+from maxent_sym.reading.alphabet import Item, Use, is_hole
 from maxent_sym.reading.cursor import MATRICES
 from maxent_sym.reading.glossary import Definition, Expansion, Unknown, root_of
 from maxent_sym.reading.points import AXIS, Points, Scope
@@ -53,7 +53,7 @@ class Names(Points, ABC):
         key = use.family, use.script_count
         if key in self.vocabulary.vectors.matrices:
             raise s.Unreadable(MATRICES)
-        held = use.family in scope.frozen
+        held = use.family in scope.frozen or use.template in self.glossary.constants
         return (
             (None if held else self.defined(use, scope))
             or (None if held else self.primed(use, scope))
@@ -181,13 +181,23 @@ class Names(Points, ABC):
             symbols = [x for x in self.known(value) if self.glossary.unknowns[x].use.family == family]
             if not same:
                 self.require_explicit(value, family)
-                if not symbols:
+                if not (symbols and all(self.is_like(actual, x, scope) for x in symbols)):
                     return None
             for symbol in symbols:
                 rule = self.restored(symbol, scope) if same else self.passed(symbol, actual, scope)
                 if rule.body != symbol(*rule.indices):
                     rules[symbol] = rule
         return rules
+
+    def is_like(self, actual: Item, symbol: Symbol, scope: Scope) -> bool:
+        """A joint P̃ cannot be put for a conditional P, although both are arrays over x and y."""
+        node = actual.node
+        if not (isinstance(node, s.Name) and self.is_probability(node.base)) or node.args:
+            return True
+        bars = sum(spot.given for spot in self.glossary.unknowns[symbol].use.spots)
+        examples = self.examples(self.use(node, scope))
+        fitting = [e for e in examples if len(e.spots) == len(symbol.sorts)]
+        return not fitting or any(sum(x.given for x in e.spots) == bars for e in fitting)
 
     def restored(self, symbol: Symbol, scope: Scope) -> Rule:
         """What a symbol that was held as an unknown means here."""
@@ -263,7 +273,7 @@ class Names(Points, ABC):
             return False
         if use.base == head.base and (written or use.family not in self.glossary.variables):
             return True
-        if is_probability(use.base):
+        if self.is_probability(use.base):
             return self.reading.takes(Twist.MODEL)
         return "^" not in head.base and use.family not in self.glossary.variables
 
@@ -295,7 +305,7 @@ class Names(Points, ABC):
     def examples(self, use: Use) -> list[Use]:
         examples = self.vocabulary.examples
         own = examples.get(use.family, [])
-        decorated = is_probability(use.base) and not own and not use.args
+        decorated = self.is_probability(use.base) and not own and not use.args
         if decorated and (use.parameters or "^" in use.base):  # `P_w`, for "the P just found"
             own = examples.get(root_of(use.base), [])
         return sorted(own, key=lambda example: -len(example.spots))
@@ -317,7 +327,7 @@ class Names(Points, ABC):
         if scripts:
             return all(sorts[at] in scope.implicit for at in scripts)
         return use.base not in self.vocabulary.alphabet.arguments and (
-            is_probability(use.base) or all(self.in_sight(example, at, scope) for at in missing)
+            self.is_probability(use.base) or all(self.in_sight(example, at, scope) for at in missing)
         )
 
     def in_sight(self, example: Use, at: int, scope: Scope) -> bool:
@@ -370,7 +380,7 @@ class Names(Points, ABC):
         decorated = "^" in use.base or any(
             item.node.text in self.vocabulary.alphabet.values for item in use.parameters
         )
-        if not (is_probability(root) and decorated) or use.family in scope.frozen:
+        if not (self.is_probability(root) and decorated) or use.family in scope.frozen:
             return None
         for example in self.vocabulary.examples.get(root, []):
             fits = not example.parameters and len(example.spots) == len(use.spots)

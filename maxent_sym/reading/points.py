@@ -44,6 +44,9 @@ class Points:
             return use
         return alphabet.use(name, random=scope.random, numeric=scope.numeric)
 
+    def is_probability(self, base: str) -> bool:
+        return self.vocabulary.alphabet.is_probability(base)
+
     def member(self, use: Use, at: int) -> Member | None:
         examples = self.vocabulary.examples.get(use.family, [])
         scripted = at < use.script_count

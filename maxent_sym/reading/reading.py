@@ -19,6 +19,9 @@ class Twist(Enum):
     OTHER_SLASH = Words("the other extent of the divisor after /", "斜线后的分母取另一种范围")
     OTHER_OPERAND = Words("the other extent of what is differentiated", "求导号取另一种作用范围")
     MODEL = Words("the distribution stands for the model found above", "该分布指上文求得的模型")
+    OTHER_CONTEXT = Words(
+        "an expectation is for one context, or over all of them", "期望对单个 x 取，或对全体 x 平均"
+    )
     LATEST = Words("each name stands for its latest form", "各名称取其最近的表达式")
     OTHER_BASE = Words("log is in the other usual base (2 or e)", "log 取另一常用底（2 或 e）")
 

@@ -11,6 +11,9 @@ from maxent_sym.reading.tokens import Token, spell
 from maxent_sym.words import Words
 
 
+ANGLES = "⟨⟩"  # the base of a mean written ⟨E⟩, which is a name like any other
+
+
 class Unreadable(Exception):
     """A side that we cannot give a meaning to. It may well be right."""
 
@@ -21,10 +24,6 @@ class Unreadable(Exception):
 
 class Unbalanced(Unreadable):
     """A bracket with no partner."""
-
-
-class IndexClash(Unreadable):
-    """An index that runs over one set where another is needed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +130,7 @@ class Component(Node):
 
 @dataclass(frozen=True, eq=False)
 class Bracketed(Node):
-    opener: str  # ( [ \{ { | \| \langle
+    opener: str  # ( [ \{ { | \|
     body: Node
 
 

@@ -9,7 +9,7 @@ from functools import reduce
 from maxent_sym.logic.substitution import reindex
 from maxent_sym.logic.terms import Delta, Exp, Index, Log, Mul, Point, Sum, Term, as_term
 from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Use, is_hole, is_probability, stem
+from maxent_sym.reading.alphabet import Use, is_hole, stem
 from maxent_sym.reading.glossary import root_of
 from maxent_sym.reading.names import Names
 from maxent_sym.reading.points import Scope
@@ -49,7 +49,7 @@ class Textbook(Names, ABC):
         meaning = self.meaning_of(word if len(word) == 1 else word.lower(), use)
         value = meaning(use, scope) if meaning else None
         if value is not None and word != r"\delta":
-            self.supplied.append(_USUAL.fill(name=use.base))
+            self.supplied.append(_USUAL.fill(name=use.name.text))
         return value
 
     def meaning_of(self, word: str, use: Use) -> Callable[[Use, Scope], Term | None] | None:
@@ -65,6 +65,7 @@ class Textbook(Names, ABC):
         if word == "kl" or (word == "D" and (r"\|" in name.separators or "KL" in use.family)):
             return self.divergence
         return {
+            s.ANGLES: self.expectation,
             "var": self.covariance,
             "cov": self.covariance,
             "V": self.covariance if use.base != "V" else None,
@@ -128,12 +129,14 @@ class Textbook(Names, ABC):
         heads.sort(key=lambda each: -each.line)
         defined = [each.head for each in heads if not each.restated and each.head.spots]
         plain = sorted(examples, key=lambda use: (root_of(use.base) not in "pP", -len(use.spots)))
-        return (use for use in defined + plain if is_probability(use.base))
+        yield from (use for use in defined + plain if self.is_probability(use.base))
+        softmax = re.compile(r"(?=.*(exp|e\^))(?=.*(frac|/))")
+        yield from (each.head for each in heads if each.head in defined and softmax.match(each.body))
 
     def law(self, written: s.Node | None, letters: Sequence[str], of: s.Node, scope: Scope) -> Law:
         """`written` is the distribution as far as it is spelt out, `letters` what it draws."""
         stated = self.use(written, scope) if isinstance(written, s.Name) else None
-        if stated and not (stated.family in self.vocabulary.examples or is_probability(stated.base)):
+        if stated and not (stated.family in self.vocabulary.examples or self.is_probability(stated.base)):
             stated = None  # E_θ: the subscript only names a parameter
         example = self.example_of(stated, letters, of)
         drawn = [at for at, spot in enumerate(example.spots) if not spot.given]
@@ -181,7 +184,10 @@ class Textbook(Names, ABC):
     def prior(self, conditional: Use, of: s.Node, scope: Scope) -> Use | None:
         """P̃(x), if the context is not one that the formula holds fixed."""
         context = next(spot for spot in conditional.spots if spot.given)
-        if context.letter in {*scope.bound, *scope.free}:
+        if context.letter in scope.bound:
+            return None
+        written = any(token.text == context.letter for token in of.tokens)
+        if (written and context.letter in scope.free) != self.reading.takes(Twist.OTHER_CONTEXT):
             return None
         marginals = (u for u in self.distributions() if [x.kind for x in u.spots] == [context.kind])
         return min(marginals, key=lambda use: "{" not in use.base, default=None)
@@ -208,7 +214,7 @@ class Textbook(Names, ABC):
 
     def is_law(self, name: s.Name, scope: Scope) -> bool:
         use = self.use(name, scope)
-        return use.family in self.vocabulary.examples or is_probability(use.base)
+        return use.family in self.vocabulary.examples or self.is_probability(use.base)
 
     def average(self, name: s.Name, scope: Scope, body: Callable[[Scope], Term]) -> Term:
         laws = self.laws(name, scope)
@@ -253,7 +259,7 @@ class Textbook(Names, ABC):
         first = use.name.args[0]
         if use.scripts:
             return None
-        if isinstance(first, s.Name) and is_probability(first.base):
+        if isinstance(first, s.Name) and self.is_probability(first.base):
             if use.name.separators == (",",):
                 law, other = self.two_laws(use, scope)
                 return -law.mean(self.log(other))

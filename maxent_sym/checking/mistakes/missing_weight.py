@@ -7,7 +7,7 @@ from itertools import product
 from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
 from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Use, is_probability
+from maxent_sym.reading.alphabet import Use
 from maxent_sym.words import Words
 
 MAX_SUMS = 3  # that may all lack their weights at once
@@ -30,14 +30,20 @@ def spelt(weight: Use, letters: set[str]) -> Iterator[str]:
             yield text
 
 
-def insertions(suspect: Suspect, draft: Draft, node: s.Iterated) -> list[tuple[int, int, str]]:
+def insertions(
+    suspect: Suspect, draft: Draft, node: s.Iterated, *, counted: bool = False
+) -> list[tuple[int, int, str]]:
+    """`counted` keeps to the empirical distributions."""
     letters = {binder.letter for binder in node.binders}
-    texts = dict.fromkeys(text for weight in weights(suspect) for text in spelt(weight, letters))
+    chosen = [weight for weight in weights(suspect) if "{" in weight.base or not counted]
+    texts = dict.fromkeys(text for weight in chosen for text in spelt(weight, letters))
     body = node.body
     return [(body.start, body.end, f" {text} {draft.grouped(body)}") for text in texts]
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
+    if draft := suspect.draft("right"):
+        yield from everywhere(suspect, draft)
     for draft in suspect.drafts:
         for node in draft.nodes():
             if isinstance(node, s.Iterated):
@@ -46,8 +52,6 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
             if not isinstance(part, s.Iterated):
                 texts = (weight.name.text for weight in weights(suspect))
                 yield from (draft.put(part, f"{text} {draft.grouped(part)}") for text in texts)
-    if draft := suspect.draft("right"):
-        yield from everywhere(suspect, draft)
 
 
 def everywhere(suspect: Suspect, draft: Draft) -> Iterator[Claim]:
@@ -56,10 +60,17 @@ def everywhere(suspect: Suspect, draft: Draft) -> Iterator[Claim]:
     sums = [term for term in terms if isinstance(term, s.Iterated)]
     if not 1 < len(sums) <= MAX_SUMS:
         return
-    options = [[e for e in insertions(suspect, draft, node) if "{" in e[2][:9]] for node in sums]
-    for edits in product(*options):
-        claim = draft.spliced(*edits)
-        yield from (replace(claim, left=left) for left in lefts(suspect))
+    options = [insertions(suspect, draft, node, counted=True) for node in sums]
+    for left, edits in product(lefts(suspect), product(*options)):
+        yield replace(draft.spliced(*edits), left=left)
+
+
+def has_bare_sum(suspect: Suspect) -> bool:
+    """A sum over the data that holds no distribution at all."""
+    draft, is_weight = suspect.draft("right"), {weight.base for weight in weights(suspect)}
+    sums = [node for node in draft.summands() if isinstance(node, s.Iterated)] if draft else []
+    over_data = (node for node in sums if any(binder.letter == "x" for binder in node.binders))
+    return any(is_weight.isdisjoint(name.base for name in node.names()) for node in over_data)
 
 
 def lefts(suspect: Suspect) -> Iterator[str]:
@@ -69,14 +80,14 @@ def lefts(suspect: Suspect) -> Iterator[str]:
     if relation.left.free <= relation.right.free:
         yield suspect.claim.left
     elif draft and isinstance(draft.root, s.Differentiated):
-        for objective in matter.context.objectives[:-3:-1]:
+        for objective in list(dict.fromkeys(reversed(matter.context.objectives)))[:2]:
             yield draft.put(draft.root.body, objective).left
 
 
 def misplaced(suspect: Suspect) -> Iterator[Claim]:
     for draft in suspect.drafts:
         for node in draft.nodes():
-            if isinstance(node, s.Name) and is_probability(node.base):
+            if isinstance(node, s.Name) and suspect.trial.matter.context.vocabulary.alphabet.is_probability(node.base):
                 letters = suspect.letters(node)
                 texts = {text for weight in weights(suspect) for text in spelt(weight, letters)}
                 yield from (draft.put(node, text) for text in sorted(texts - {node.text}))
@@ -96,6 +107,7 @@ MISTAKE = Mistake(
     r"Let $p_i = e^{b c_i} / \sum_j e^{b c_j}$. Then"
     r" $$\frac{d}{db} \log \sum_i e^{b c_i} = \sum_i p_i c_i$$",
     repairs,
+    has_bare_sum,
 )
 
 WRONG_DISTRIBUTION = Mistake(

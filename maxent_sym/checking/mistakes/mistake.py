@@ -131,4 +131,5 @@ class Mistake:
     wrong: str  # a short document that makes it
     right: str
     repairs: Callable[[Suspect], Iterable[Claim]] = lambda _: ()
+    symptom: Callable[[Suspect], bool] = lambda _: False  # if it shows, this one is tried first
     telling: bool = True  # one such edit away from a theorem, a relation was meant as a claim

@@ -1,7 +1,6 @@
 """Differentiating by one entry and keeping the sum over all of them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.mistakes import wrong_derivative
@@ -26,7 +25,7 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
         yield draft.spliced(*cuts)
         yield from (draft.spliced(cut) for cut in cuts)
         if not suspect.trial.best.relation.right.free:
-            yield from wrong_derivative.repairs(replace(suspect))
+            yield from wrong_derivative.repairs(suspect)
 
 
 MISTAKE = Mistake(
@@ -40,4 +39,5 @@ MISTAKE = Mistake(
     r"$$\frac{\partial}{\partial p_i} \sum_i p_i \log p_i = \sum_i (\log p_i + 1)$$",
     r"$$\frac{\partial}{\partial p_i} \sum_i p_i \log p_i = \log p_i + 1$$",
     repairs,
+    lambda suspect: suspect.trial.matter.differentiates,
 )

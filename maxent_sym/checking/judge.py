@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -18,8 +19,8 @@ from maxent_sym.checking.roles import given, judge_link
 from maxent_sym.checking.unreadable import judge_unreadable, unbalanced
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.reading.cues import is_denied, speaks_of_optimum
-from maxent_sym.reading.document import Document, Piece, Prose
-from maxent_sym.reading.statements import Statement, read_statements
+from maxent_sym.reading.document import Directive, Document, Piece, Prose
+from maxent_sym.reading.statements import Script, Statement, read_statements
 from maxent_sym.reading.syntax import Unreadable
 from maxent_sym.words import Words
 
@@ -44,8 +45,6 @@ def judge(
 ) -> tuple[tuple[Finding, ...], Context]:
     earlier = context.pieces if context else ()
     pieces = (*earlier, *document.pieces)
-    script = read_statements(replace(document, pieces=pieces))
-    in_force = InForce.of(script)
     review: Review | None = None
     if problem is not None:
         from maxent_sym.checking.worked_example import WorkedExample  # it loads the solver
@@ -53,12 +52,31 @@ def judge(
         review = WorkedExample(problem).review
     findings = [
         replace(finding, piece=finding.piece - len(earlier))
-        for at in range(len(script.statements))
-        for finding in _findings(in_force, script.statements, at, review)
+        for part in _parts(pieces)
+        for finding in _judged(read_statements(part), review)
         if finding.piece >= len(earlier)
     ]
     findings.sort(key=lambda finding: finding.piece)
     return tuple(findings), Context((*pieces, Prose("\n\n")))
+
+
+def _parts(pieces: Sequence[Piece]) -> Iterable[list[tuple[int, Piece]]]:
+    """The pieces under each `part NAME` comment are a document of their own."""
+    parts: dict[str, list[tuple[int, Piece]]] = defaultdict(list)
+    name = "main"
+    for at, piece in enumerate(pieces):
+        if isinstance(piece, Directive) and piece.kind == "part":
+            name = piece.formula.text.strip()
+            parts[name].append((at, Prose("\n\n")))
+        else:
+            parts[name].append((at, piece))
+    return parts.values()
+
+
+def _judged(script: Script, review: Review | None) -> Iterator[Finding]:
+    in_force = InForce.of(script)
+    for at in range(len(script.statements)):
+        yield from _findings(in_force, script.statements, at, review)
 
 
 def _findings(context: InForce, statements: Sequence[Statement], at: int, review: Review | None) -> Iterator[Finding]:

@@ -1,11 +1,12 @@
 """A document as statements: chains of relations, each with the prose around it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from maxent_sym.reading.clauses import Clause, clauses, top_level
-from maxent_sym.reading.document import Directive, Document, Formula, Heading, Place, Prose
+from maxent_sym.reading.document import Directive, Formula, Heading, Piece, Place, Prose
 from maxent_sym.reading.tokens import Token, tokenize
 
 FORMULA = "§"  # stands for a statement in the prose around another
@@ -59,9 +60,10 @@ class Script:
     prose: str  # the whole text, with a mark for each statement
 
 
-def read_statements(document: Document) -> Script:
+def read_statements(pieces: Iterable[tuple[int, Piece]]) -> Script:
+    """Each piece comes with its position in the document."""
     builder = _Builder()
-    for at, piece in enumerate(document.pieces):
+    for at, piece in pieces:
         match piece:
             case Prose(text):
                 builder.say(text)

@@ -65,6 +65,9 @@ class Algebra:
         self, budget: Budget, rewrites: Sequence[Rewrite] = (), known: Iterable[Known] = ()
     ) -> None:
         self.budget, self.rewrites, self.signs = budget, tuple(rewrites), SignTable(known)
+        self._by_shape: dict[str, list[Rewrite]] = {}
+        for rewrite in rewrites:
+            self._by_shape.setdefault(rewrite.pattern.shape, []).append(rewrite)
         self._sums: dict[tuple[Monomial, tuple[Variable, ...]], Polynomial] = {}
 
     def fork(self, budget: Budget | None = None) -> "Algebra":
@@ -84,7 +87,7 @@ class Algebra:
         return self._rewritten(Leaf(head, points))
 
     def _rewritten(self, atom: Atom) -> Polynomial:
-        for rewrite in self.rewrites:
+        for rewrite in self._by_shape.get(atom.shape, ()) if self.rewrites else ():
             for to in matches(rewrite.pattern, atom):
                 self.signs.used |= rewrite.sources
                 return self.at(rewrite.value, to)

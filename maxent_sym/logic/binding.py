@@ -23,12 +23,13 @@ from maxent_sym.logic.forms import (
     free_in,
     fresh,
     merged,
+    variable_named,
 )
 
 Renaming = Mapping[Place, Place]
 Powers = Mapping[Atom, Rational]
 AnyBinder = TypeVar("AnyBinder", bound=Binder)
-MOST_NAMINGS = 720
+MOST_NAMINGS = 256
 MOST_INDICES = 12
 
 
@@ -40,8 +41,8 @@ def moved(place: Place, to: Renaming) -> Place:
 
 def renamed(atom: Atom, to: Renaming) -> Atom:
     """The atom with its free variables replaced, and nothing simplified."""
-    moves = frozenset((v, to[v]) for v in atom.free if v in to and to[v] != v)
-    return _renamed(atom, moves) if moves else atom
+    moves = [(v, to[v]) for v in atom.free if v in to and to[v] != v]
+    return _renamed(atom, frozenset(moves)) if moves else atom
 
 
 def renamed_powers(powers: Powers, to: Renaming) -> dict[Atom, Rational]:
@@ -79,21 +80,19 @@ def bound(
     Only variables that play the same part are permuted.
     """
 
-    def part(variable: Variable) -> tuple[str, list[tuple[str, Rational]]]:
-        uses = sorted((atom.shape, k) for atom, k in body.items() if variable in atom.free)
-        return repr(variable.sort), uses
+    def part(variable: Variable) -> tuple[str, int, list[tuple[str, Rational]]]:
+        uses = sorted([(atom.shape, k) for atom, k in body.items() if variable in atom.free])
+        return variable.sort.name, variable.sort.size or 0, uses
 
-    alike = [list(group) for _, group in groupby(sorted(variables, key=part), key=part)]
+    parts = {variable: part(variable) for variable in variables}.__getitem__
+    alike = [list(group) for _, group in groupby(sorted(variables, key=parts), key=parts)]
     if prod(factorial(len(group)) for group in alike) > MOST_NAMINGS:
         raise ExhaustedError
     height = max((atom.height for atom in body), default=0)
-    names = tuple(Variable(v.sort, f"b{height}.{k}") for k, v in enumerate(chain(*alike)))
-    namings = (
-        zip(chain(*order), names, strict=True) for order in product(*map(permutations, alike))
-    )
-    return kind(
-        names, min(Monomial(renamed_powers(body, {**(to or {}), **dict(n)})) for n in namings)
-    )
+    names = tuple(variable_named(v.sort, f"b{height}.{k}") for k, v in enumerate(chain(*alike)))
+    orders = (chain(*order) for order in product(*map(permutations, alike)))
+    namings = ({**(to or {}), **dict(zip(order, names, strict=True))} for order in orders)
+    return kind(names, min(Monomial(renamed_powers(body, naming)) for naming in namings))
 
 
 def opened(binder: Binder, taken: Iterable[Place] = ()) -> tuple[list[Variable], Powers]:

@@ -155,7 +155,7 @@ def _product(values: list[Value]) -> Value:
     return _SINGULAR if singular else reduce(mul, values) if values else UNITY
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _compiled(term: Term) -> _Code:
     """A term is evaluated on many instances, so it is turned into a function once."""
     match term:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import Literal, Self
 
@@ -17,6 +17,7 @@ from maxent_sym.logic.terms import Sort, Symbol
 
 Rational = int | Fraction
 LONGEST_FORM = 50_000
+_NONE: frozenset[Variable] = frozenset()
 
 
 class Form(str):
@@ -30,10 +31,10 @@ class Form(str):
             raise ExhaustedError
         form = str.__new__(cls, spelling)
         form.parts = tuple(parts)
-        free: frozenset[Variable] = frozenset()
-        height = 0
+        free, height = _NONE, 0
         for part in form.parts:
-            free |= part.free
+            if not part.free <= free:
+                free = free | part.free if free else part.free
             if part.height > height:
                 height = part.height
         form.free, form.height = (free.difference(bound), height + 1) if bound else (free, height)
@@ -84,9 +85,14 @@ class Variable(Place):
         return variable
 
 
+@lru_cache(maxsize=1024)
+def variable_named(sort: Sort, label: str) -> Variable:
+    return Variable(sort, label)
+
+
 def fresh(sort: Sort, taken: Iterable[Place]) -> Variable:
     labels = {place.label for place in taken}
-    return Variable(sort, next(label for k in count() if (label := f"v{k}") not in labels))
+    return variable_named(sort, next(label for k in count() if (label := f"v{k}") not in labels))
 
 
 class Atom(Form):
@@ -225,7 +231,7 @@ def merged(
 
 
 def free_in(forms: Iterable[Form]) -> frozenset[Variable]:
-    return frozenset[Variable]().union(*(form.free for form in forms))
+    return _NONE.union(*[form.free for form in forms])
 
 
 def atoms_in(forms: Iterable[Form]) -> Iterator[Atom]:

@@ -80,7 +80,7 @@ class _Reader:
     def __init__(self, ranges: Ranges) -> None:
         self.ranges = ranges
         self.symbols: dict[object, Symbol] = {}
-        self.declared: list[Relation] = []
+        self.declared: dict[Relation, None] = {}
 
     def relation(self, relation: Relational) -> Relation:
         scope = {s: Index(sympy.latex(s), sort) for s, sort in self.ranges.free(relation).items()}
@@ -110,11 +110,22 @@ class _Reader:
 
     def _scalar(self, node: sympy.Symbol, scope: Scope) -> Term:
         if node in scope:
-            first = self.ranges.first(scope[node].sort)
-            return Position(scope[node]) + (first - 1) if first != 1 else Position(scope[node])
+            if not self.ranges.is_summed(sort := scope[node].sort):
+                raise InputError(
+                    f"{node} is both an index and a number, but no sum gives its range"
+                )
+            return _shifted(Position(scope[node]), self.ranges.first(sort) - 1)
         if (size := self.ranges.size(node)) is not None:
-            return Size(size[0]) + size[1] if size[1] else Size(size[0])
+            whole = _shifted(Size(size[0]), size[1])
+            return self._declare(whole, node) if size[1] else whole
+        if node.is_integer and node.is_nonnegative:
+            return _shifted(Size(self.ranges.count(node)), 0 if node.is_positive else -1)
         return self._symbol(node, sympy.latex(node), (), node)()
+
+    def _declare(self, term: Term, node: sympy.Expr) -> Term:
+        signs = [sign for name, sign in DECLARED.items() if getattr(node, f"is_{name}")]
+        self.declared.update(dict.fromkeys(Relation(term, sign, ZERO) for sign in signs[:1]))
+        return term
 
     def _entry(self, node: sympy.Expr, scope: Scope) -> Entry:
         sorts = self.ranges.sorts(node)
@@ -136,14 +147,14 @@ class _Reader:
         if key not in self.symbols:
             if not node.is_commutative or node.is_real is False:
                 raise InputError(f"{node} is declared not to be a real number")
+            if node.is_rational is not None:
+                raise InputError(
+                    f"{node} is no index or size: declare it only real, or with a sign"
+                )
             while any(other.template == template for other in self.symbols.values()):
                 template = f"{{{template}}}'"  # SymPy tells symbols apart by more than their names
             symbol = self.symbols[key] = Symbol(template, sorts)
-            entry = symbol(*(Index("ijklmn"[k % 6], sort) for k, sort in enumerate(sorts)))
-            signs = [sign for name, sign in DECLARED.items() if getattr(node, f"is_{name}")]
-            self.declared += [Relation(entry, sign, ZERO) for sign in signs[:1]]
-            if node.is_integer and signs[:1] == [">"]:
-                self.declared.append(Relation(entry, "≥", ONE))
+            self._declare(symbol(*map(self.ranges.usual_index, sorts)), node)
         return self.symbols[key]
 
     def _point(self, node: sympy.Basic, sort: Sort, scope: Scope) -> Point:
@@ -193,6 +204,10 @@ class _Reader:
         same = self._delta(condition, scope)
         here, there = (same, 1 - same) if isinstance(condition, sympy.Eq) else (1 - same, same)
         return times([here, self.term(value, scope)]) + times([there, self._cases(rest, scope)])
+
+
+def _shifted(term: Term, offset: int) -> Term:
+    return term + offset if offset else term
 
 
 def _arithmetic(node: sympy.Basic, parts: tuple[Term, ...]) -> Term:

@@ -90,7 +90,7 @@ class Prover:
         """Solve the equations again, now dividing by what the claim itself divides by."""
         domain, fixed = conditions(claim.difference), rigid(claim.difference)
         equations = [fact for fact in facts if fact.relation.sign == "="]
-        if not domain or all(map(is_plain, equations)):
+        if not domain or not theory_of(facts).is_blocked:
             return None
         own = {index.sort: index for index in fixed}
         origins = {_moved(fact, {index: replace(index) for index in fixed}): fact for fact in facts}

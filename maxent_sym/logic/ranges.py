@@ -6,7 +6,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from maxent_sym.errors import InputError
-from maxent_sym.logic.terms import Sort
+from maxent_sym.logic.terms import Index, Sort
 
 Range = tuple[sympy.Expr, sympy.Expr]
 
@@ -120,6 +120,18 @@ class Ranges:
 
     def _used_as_numbers(self, relation: sympy.Basic) -> set[sympy.Symbol]:
         return set(relation.free_symbols) & set().union(*self._free.values())
+
+    def is_summed(self, sort: Sort) -> bool:
+        return any(sort in sorts for sorts in self._summed.values())
+
+    def count(self, symbol: sympy.Symbol) -> Sort:
+        """A sort whose size stands for a whole number that ends no range."""
+        return self.sort(sympy.Tuple(symbol, 1 if symbol.is_positive else 0, symbol))
+
+    def usual_index(self, sort: Sort) -> Index:
+        """A new index, named as those of that sort are."""
+        names = (sympy.latex(index) for index, sorts in self._summed.items() if sort in sorts)
+        return Index(next(names, "i"), sort)
 
     def first(self, sort: Sort) -> int:
         return int(self._ranges[sort][0])

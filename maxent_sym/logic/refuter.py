@@ -25,6 +25,7 @@ from maxent_sym.logic.ties import is_exactly_zero
 STEPS = 60_000
 WASTE_FOR_A_SIZE = 4_000
 SHRINKING_STEPS = 15_000
+SPARE_TRIALS = 24
 SIZES_TRIED = 5
 LARGEST_SIZE = 40
 MOST_SIMPLIFICATIONS = 24
@@ -73,26 +74,21 @@ class Refuter:
         sizes = filter(fits, islice(count(first), LARGEST_SIZE))
         return list(islice(sizes, SIZES_TRIED)) or [first]
 
-    def _sizes(self, usual: int) -> Sizes:
-        return self._sized(dict.fromkeys(self.options, usual))
-
-    def _sized(self, ranks: dict[Sort, int]) -> Sizes:
+    def _sizes(self, rank: int, stretched: Sort | None = None, to: int = 0) -> Sizes:
+        """Each sort at the size of that rank among its own, and perhaps one at another."""
+        ranks = {sort: to if sort == stretched else rank for sort in self.options}
         return tuple((s, sizes[min(ranks[s], len(sizes) - 1)]) for s, sizes in self.options.items())
-
-    def _stretched(self, rank: int) -> list[Sizes]:
-        """Each of the claim's sorts in turn at that rank, with the others at their second size."""
-        return [self._sized(dict.fromkeys(self.options, 1) | {sort: rank}) for sort in self.own]
 
     def glance(self) -> Schedule:
         return [(self._sizes(1), trial) for trial in (4, 1)]
 
     def quick(self) -> Schedule:
-        small = [(self._sizes(0), 0), *self.glance(), (self._sizes(1), 2), (self._sizes(1), 3)]
-        return small + [(sizes, 4 + k) for k, sizes in enumerate(self._stretched(3))]
+        small = [(self._sizes(0), 0), (self._sizes(1), 4), (self._sizes(1), 2), (self._sizes(1), 3)]
+        return small + [(self._sizes(0, sort, 3), 1) for sort in self.own]
 
     def thorough(self) -> Schedule:
-        shapes = [self._sizes(0), self._sizes(1), *self._stretched(2), *self._stretched(3)]
-        shapes = list(dict.fromkeys([*shapes, self._sizes(2), *self._stretched(4)]))
+        stretched = [self._sizes(1, sort, rank) for rank in (2, 3, 4) for sort in self.own]
+        shapes = dict.fromkeys([self._sizes(0), self._sizes(1), *stretched, self._sizes(2)])
         trials = range(max(2 * len(POOLS) + 2, 120 // len(shapes)))
         return [(sizes, trial) for trial in trials for sizes in shapes]
 
@@ -108,7 +104,9 @@ class Refuter:
 
     def passes_a_glance(self) -> bool:
         with suppress(ExhaustedError), ctx.workprec(BITS):
-            for drawn in self._samples(self.glance()):
+            spare = [(self._sizes(1), trial) for trial in range(5, 5 + SPARE_TRIALS)]
+            spare += [(self._sizes(0, sort, 1), 4) for sort in self.own]
+            for drawn in islice(self._samples([*self.glance(), *spare, (self._sizes(0), 4)]), 2):
                 if self._fails_at(drawn.warm_evaluator(self.budget)) is not None:
                     return False
         return True

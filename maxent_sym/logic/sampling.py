@@ -20,7 +20,7 @@ from maxent_sym.logic.terms import Choice, Index, Relation, Sort, Symbol
 Cell = tuple[Symbol, Positions]
 Sizes = tuple[tuple[Sort, int], ...]
 STEPS = 20_000
-MOST_REMEMBERED = 10_000
+MOST_REMEMBERED = 4_000
 
 # Each trial draws from one pool: plain numbers first, then signs and zeros, then extremes.
 POOLS = tuple(
@@ -161,7 +161,7 @@ def _fitted(formula: Formula, positions: Positions, evaluator: Evaluator) -> At 
     return None
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def sample(recipe: Recipe, sizes: Sizes, trial: int) -> tuple[Sample | None, int]:
     """An instance of all the facts, if this trial yields one, and the steps that it took."""
     drawn, budget, settled = Sample(recipe, dict(sizes), trial), Budget(STEPS), False

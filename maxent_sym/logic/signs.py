@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from maxent_sym.logic.binding import Powers, matches, opened
 from maxent_sym.logic.budget import UndefinedError
@@ -36,10 +37,12 @@ def of_number(number: Rational) -> Signs:
     return POSITIVE if number > 0 else NEGATIVE if number < 0 else ZERO
 
 
+@cache
 def of_product(left: Signs, right: Signs) -> Signs:
     return frozenset(a * b for a in left for b in right)
 
 
+@cache
 def of_sum(left: Signs, right: Signs) -> Signs:
     if any(a * b < 0 for a in left for b in right):
         return ANY
@@ -87,11 +90,8 @@ class SignTable:
     def of_atom(self, atom: Atom) -> Signs:
         if atom not in self._answers:
             signs = self._by_structure(atom)
-            for known in self.known:
-                if (
-                    not signs <= known.signs
-                    and next(matches(known.pattern, atom), None) is not None
-                ):
+            for known in [k for k in self.known if k.pattern.shape == atom.shape]:
+                if not signs <= known.signs and any(True for _ in matches(known.pattern, atom)):
                     signs &= known.signs
                     self.used |= known.sources
             if not signs:

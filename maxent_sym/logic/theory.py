@@ -10,15 +10,16 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from maxent_sym.logic.algebra import Algebra, Rewrite
-from maxent_sym.logic.budget import Budget, UndefinedError
+from maxent_sym.logic.binding import matches
+from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
 from maxent_sym.logic.domain import conditions
-from maxent_sym.logic.forms import Atom, Leaf, Logarithm, Polynomial, Total, atoms_in
+from maxent_sym.logic.forms import Atom, Leaf, Logarithm, Monomial, Polynomial, Total, atoms_in
 from maxent_sym.logic.isolation import bounds_from, essence, isolated
 from maxent_sym.logic.normal import Scope, normal_form
 from maxent_sym.logic.signs import NONZERO, ZERO, Known, Signs, Sources
 from maxent_sym.logic.terms import ALLOWED, Derivative, Entry, Fact, Relation, Sort, Symbol
 
-STEPS = 60_000
+STEPS = 20_000
 
 
 class Solving(Enum):
@@ -41,15 +42,25 @@ class Theory:
     rewrites: tuple[Rewrite, ...]
     known: tuple[Known, ...]
     premises: tuple[Premise, ...]  # also the equations behind the rewrites of sums
+    is_blocked: bool  # solving an equation stopped at a factor that may be zero
 
     def algebra(self, budget: Budget) -> Algebra:
         return Algebra(budget, self.rewrites, self.known)
 
 
-@lru_cache(maxsize=256)
 def theory_of(facts: tuple[Fact, ...], solving: Solving = Solving.SOUNDLY) -> Theory:
     """Raises `UndefinedError` if the facts are found to contradict each other."""
-    return theory_at(facts, (), {}, solving)
+    if isinstance(outcome := _outcome(facts, solving), Theory):
+        return outcome
+    raise outcome
+
+
+@lru_cache(maxsize=256)
+def _outcome(facts: tuple[Fact, ...], solving: Solving) -> Theory | type[Exception]:
+    try:
+        return theory_at(facts, (), {}, solving)
+    except (ExhaustedError, UndefinedError) as failure:
+        return type(failure)
 
 
 def theory_at(
@@ -87,6 +98,13 @@ def _subject(fact: Fact) -> Symbol | None:
     return fact.solves
 
 
+def _may_hold(monomial: Monomial, pattern: Atom) -> bool:
+    if not isinstance(pattern, Leaf):
+        return monomial.height > 0 and pattern.heads <= monomial.heads
+    leaves = (form for form in monomial.inside if isinstance(form, Leaf))
+    return any(True for leaf in leaves for _ in matches(pattern, leaf))
+
+
 class _Builder:
     def __init__(self, fixed: Scope, solving: Solving) -> None:
         self.fixed, self.solving, self.budget = fixed, solving, Budget(STEPS)
@@ -94,6 +112,7 @@ class _Builder:
         self.known: list[Known] = []
         self.waiting: list[Fact | Relation] = []  # inequalities and equations to be read (again)
         self.premises: dict[Fact | Relation, Premise] = {}
+        self.blocked: set[Fact | Relation] = set()
         self.sums: dict[Fact | Relation, Rewrite] = {}
 
     def triangularised(self, equations: list[Fact]) -> Theory:
@@ -101,7 +120,9 @@ class _Builder:
         while self.waiting:
             self._take(self.waiting.pop(0))
         rewrites = (*self.rewrites, *self.sums.values())
-        return Theory(rewrites, tuple(self.known), tuple(self.premises.values()))
+        return Theory(
+            rewrites, tuple(self.known), tuple(self.premises.values()), bool(self.blocked)
+        )
 
     def _take(self, source: Fact | Relation) -> None:
         algebra = Algebra(self.budget, (*self.rewrites, *self.sums.values()), self.known)
@@ -110,6 +131,8 @@ class _Builder:
         signs = ALLOWED[relation.sign]
         if signs == ZERO:
             value = essence(value, algebra)
+        elif algebra.fork().signs.termwise(value) <= signs:
+            return
         premise = Premise(value, signs, frozenset({source, *algebra.signs.used}))
         algebra.signs.learn(value, signs, premise.sources)
         rewrite = self._solved(source, value, algebra) if signs == ZERO else None
@@ -129,7 +152,10 @@ class _Builder:
     ) -> Rewrite | None:
         def nonzero(value: Polynomial) -> bool:
             hoped = self.solving is Solving.HOPEFULLY and len(equation) > 1
-            return hoped or algebra.signs.of(value) <= NONZERO
+            if hoped or algebra.signs.of(value) <= NONZERO:
+                return True
+            self.blocked.add(source)
+            return False
 
         subject = _subject(source) if isinstance(source, Fact) else None
         for unknown in self._unknowns(equation, subject):
@@ -160,7 +186,7 @@ class _Builder:
         stale = [
             other
             for other, premise in self.premises.items()
-            if any(pattern.heads <= monomial.heads for monomial in premise.value)
+            if any(_may_hold(monomial, pattern) for monomial in premise.value)
             and (isinstance(pattern, Leaf) or not self._is_simpler(other, pattern))
         ]
         for other in stale:
@@ -168,6 +194,7 @@ class _Builder:
             self.sums.pop(other, None)
         self.waiting[:0] = sorted(stale, key=lambda other: _relation(other).sign == "=")
         if isinstance(pattern, Leaf):
+            self.blocked.discard(source)
             self.rewrites.append(rewrite)
         else:
             self.sums[source] = rewrite

@@ -14,6 +14,7 @@ from maxent_sym.logic.forms import (
     Binder,
     Bracket,
     Exponential,
+    Head,
     Leaf,
     Logarithm,
     Monomial,
@@ -37,6 +38,7 @@ from maxent_sym.logic.summands import Summand, divisions
 from maxent_sym.logic.terms import (
     Choice,
     Delta,
+    Entry,
     Exp,
     Index,
     Log,
@@ -65,6 +67,12 @@ class _Fold:
     value: Polynomial
 
 
+def _symbol_of(term: Entry | Named) -> Symbol:
+    if isinstance(term, Entry):
+        return term.symbol
+    return Symbol(f"name {term.template}", tuple(point.sort for point in term.points))
+
+
 class Writer:
     """`like` is a term whose definitions and names of indices are to be used again."""
 
@@ -75,13 +83,15 @@ class Writer:
         self.members = {(p.sort, p.position): p for p in points if isinstance(p, Member)}
         self.letters = [part.index for part in parts if isinstance(part, Sum | Product)]
         self.letters += [point for point in points if isinstance(point, Index)]
+        used = [_symbol_of(part) for part in parts if isinstance(part, Entry | Named)]
+        self.order: dict[Head, int] = {symbol: k for k, symbol in enumerate(dict.fromkeys(used))}
         self.names: dict[Symbol, Named] = {}
         folds = [self._fold(part) for part in parts if isinstance(part, Named)]
         self.folds = sorted(filter(None, folds), key=lambda fold: -len(fold.core))
 
     def _fold(self, named: Named) -> _Fold | None:
         indices = [point for point in named.points if isinstance(point, Index)]
-        symbol = Symbol(f"name {named.template}", tuple(index.sort for index in indices))
+        symbol = _symbol_of(named)
         general = len(named.points) == len(set(indices)) == len(named.free)
         if not general or symbol in self.names:
             return None
@@ -132,8 +142,13 @@ class Writer:
     def _factors(self, powers: Powers, indices: Indices) -> list[Term]:
         exponent = {a.argument: k for a, k in powers.items() if isinstance(a, Exponential)}
         others = [(a, k) for a, k in powers.items() if not isinstance(a, Exponential)]
+        others.sort(key=lambda power: min(map(self._rank, power[0].heads), default=0))
         factors = [self._power(atom, k, indices) for atom, k in others]
         return [*factors, Exp(self.term(exponent, indices))] if exponent else factors
+
+    def _rank(self, head: Head) -> int:
+        """Factors come in the order in which the author first used them."""
+        return self.order.get(head, len(self.order))
 
     def _power(self, atom: Atom, k: Rational, indices: Indices) -> Term:
         base = self.term(alone(atom), indices) if k < 0 else self._atom(atom, indices)

@@ -91,9 +91,9 @@ class Handout(Shown):
         """Whether every general step was proved, and agrees with its written-out form."""
         return self.general.holds and set(self.agreement.values()) == {Verdict.TESTED}
 
-    def step(self, key: str) -> Page:
-        """One general step and this problem's form of it."""
-        return Page(tuple(self._beside(self.general.step(key))))
+    def step(self, *keys: str) -> Page:
+        """A general step, or several, each with this problem's form of it."""
+        return Page(tuple(block for key in keys for block in self._beside(self.general.step(key))))
 
     def blocks(self) -> Sequence[Block]:
         problem = self.derivation.problem

@@ -110,10 +110,7 @@ def _columns(table: b.Table, lang: Language) -> str:
     """Natural columns if they fit the page; otherwise the widest ones share the room and wrap."""
 
     def size(cell: b.Text) -> float:
-        return sum(
-            extent(s.latex) if isinstance(s, b.Math) else width(getattr(s, "text", s))
-            for s in b.spans(cell, lang)
-        )
+        return sum(map(_size, b.spans(cell, lang)))
 
     rows = [row for row in (table.header, *table.rows) if row]
     sizes = [max(map(size, column)) for column in zip(*rows, strict=True)]
@@ -123,3 +120,12 @@ def _columns(table: b.Table, lang: Language) -> str:
         room -= min(narrow, limit)
     wrapped = rf">{{\raggedright\arraybackslash}}p{{{limit / _PAGE:.3f}\linewidth}}"
     return "".join(wrapped if s > limit else a for s, a in zip(sizes, table.alignment, strict=True))
+
+
+def _size(span: b.Span) -> float:
+    match span:
+        case b.Math(latex):
+            return extent(latex)
+        case b.Code(text):
+            return 1.1 * width(text)
+    return width(span) + 0.5 * sum(map(str.isupper, span))

@@ -12,13 +12,13 @@ from maxent_sym.plots.picture import Picture  # first, as it says how to install
 # isort: split
 from maxent_sym.display.shown import known_language
 from maxent_sym.plots import ascent, probabilities
-from maxent_sym.problem.arrays import Floats
 from maxent_sym.problem.problem import Problem
 from maxent_sym.solving.names import Method, Status
 from maxent_sym.solving.solution import Solution
 from maxent_sym.solving.solve import solve, unguarded
 from maxent_sym.words import Language, Words
 
+Panel = Callable[..., None]  # draws on the axes that it is given, in a `lang`
 Subject = Solution | Problem
 Methods = Iterable[Method | str] | None
 
@@ -76,7 +76,7 @@ def simplex(subject: Subject, *, lang: Language = "en") -> Picture:
 def overview(subject: Subject, *, methods: Methods = None, lang: Language = "en") -> Picture:
     """Every picture that suits the problem, in one figure."""
     solution = _solved(subject)
-    runs = {"solution": solution, "traces": _traces(solution, methods)}
+    runs: dict[str, Any] = {"solution": solution, "traces": _traces(solution, methods)}
     return _picture(
         lang,
         _of_model(probabilities.distribution, solution),
@@ -108,7 +108,7 @@ def _has_simplex(problem: Problem) -> bool:
     return (len(problem.contexts), len(problem.outcomes)) == (1, 3)
 
 
-def _of_model(draw: Callable[[Any, Problem, Floats, Language], None], solution: Solution) -> Any:
+def _of_model(draw: Panel, solution: Solution) -> Panel:
     return partial(draw, problem=solution.problem, model=solution.probabilities)
 
 
@@ -134,7 +134,7 @@ def _traces(solution: Solution, methods: Methods) -> ascent.Traces:
     return traces
 
 
-def _picture(lang: Language, *panels: Callable[..., None]) -> Picture:
+def _picture(lang: Language, *panels: Panel) -> Picture:
     rows, columns = (2, 2) if len(panels) == 4 else (1, len(panels))
     size = (5.8, 4.2) if len(panels) == 1 else (4.3 * columns, 3.9 * rows)
     picture = Picture(figsize=size, layout="constrained")

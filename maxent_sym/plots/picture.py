@@ -52,8 +52,8 @@ class Picture(Figure):
         lines = {name: line for panel in panels for line, name in zip(*panel, strict=True)}
         if lines:
             columns = 4 if len(self.axes) == 1 else len(lines)
-            place = "outside lower center"
-            self.legend(lines.values(), lines, loc=place, ncols=columns, frameon=False, fontsize=9)
+            style = {"ncols": columns, "frameon": False, "fontsize": "small"}
+            self.legend(lines.values(), lines, loc="outside lower center", **style)
 
     def choose_fonts(self) -> None:
         for text in self.findobj(Text):

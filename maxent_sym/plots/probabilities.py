@@ -86,7 +86,7 @@ def _constraints(problem: Problem) -> list[Floats]:
     """Where each feature's mean is at a bound: the distributions on the triangle's edges."""
     segments, exact, corners = [], problem.exact, np.eye(3)
     for values, lower, upper in zip(exact.features, exact.lower, exact.upper, strict=True):
-        for bound in {lower, upper} - {None}:
+        for bound in {end for end in (lower, upper) if end is not None}:
             excess = [float(values.get((0, y), 0) - bound) for y in range(3)]
             ends = [
                 (excess[a] * corners[b] - excess[b] * corners[a]) / (excess[a] - excess[b])

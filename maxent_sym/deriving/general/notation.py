@@ -32,7 +32,7 @@ def entry(template: str, *points: Point) -> Entry:
 
 
 def fact(left: Term, sign: Sign, right: Operand, *, solves: Entry | None = None) -> Fact:
-    return Fact(Relation(left, sign, as_term(right)), solves=solves and solves.symbol)
+    return Fact(Relation(left, sign, as_term(right)), solves=solves.symbol if solves else None)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,12 @@ from maxent_sym.problem.numbers import is_finite, is_sympy, plain, simplest, spe
 from maxent_sym.words import Words
 
 MAX_BITS = 10_000  # of a numerator or denominator on the way to a result
+MAX_NESTING = 12  # of an exact irrational number: SymPy's work doubles with each level
 
+_TOO_NESTED = Words(
+    "its exact value nests more than the limit of {limit} operations",
+    "它的精确值嵌套了超过 {limit} 层运算",
+).fill(limit=MAX_NESTING)
 _BY_ZERO = Words("it divides by zero", "出现了除以零")
 _TOO_LARGE = Words("a number in it is too large", "其中有的数太大")
 _NOT_REAL = Words("{operation} is not a real number", "{operation} 不是实数")
@@ -76,9 +81,14 @@ def compare(order: type, a: Any, b: Any) -> Any:
     if len(texts) == 1 and order not in (ast.Eq, ast.NotEq):
         return Undefined(TEXT.fill(value=texts[0]))
     if not texts and (is_sympy(a) or is_sympy(b)):
-        # SymPy's == compares forms, and its < gives up on equal numbers of different forms.
-        a, b = (0 if (a - b).equals(0) else (a - b).evalf()), 0
+        a, b = _signed(a - b), 0
     return int(bool(_ORDERS[order](a, b)))
+
+
+def _signed(difference: Any) -> Any:
+    """SymPy's == compares forms, and its < gives up on equal numbers of different forms."""
+    value = difference.evalf()
+    return value if value.is_comparable or not difference.equals(0) else 0
 
 
 def _result(operation: type | str, values: tuple[Any, ...], exactly: bool) -> Any:
@@ -128,9 +138,15 @@ def _bits(value: Any) -> int:
     return 1
 
 
+def _depth(value: Any) -> int:
+    return max((1 + _depth(part) for part in value.args), default=0)
+
+
 def _bounded(value: Any) -> Any:
     if isinstance(value, Undefined):
         return value
+    if is_sympy(value) and _depth(value) > MAX_NESTING:
+        return Undefined(_TOO_NESTED)
     if not isinstance(value, int | Fraction):
         return plain(value) if is_finite(value) else Undefined(_TOO_LARGE)
     return simplest(value) if _bits(value) <= MAX_BITS else Undefined(_TOO_LARGE)

@@ -38,6 +38,10 @@ _SIGMA = Words(
     "sigma 是 {value}；它必须是 1e-100 到 1e100 之间的正数",
 )
 _NEGATIVE = Words("it is negative at {cell}", "它在 {cell} 处是负数")
+_UNDERFLOW = Words(
+    "it is too small for floating point at {cell}; rescale it, or make it 0 there",
+    "它在 {cell} 处太小，浮点数无法表示；请整体缩放，或令它在该处为 0",
+)
 _NOTHING_ALLOWED = Words("it forbids every outcome ({cell})", "它排除了所有结果（{cell}）")
 _OBSERVED = Words(
     "it is 0 at {cell}, which is in the data", "它在 {cell} 处为 0，但数据中有这种情形"
@@ -333,6 +337,8 @@ class Problem:
         with located(_PRIOR):
             prior = np.broadcast_to(self.prior.floats(grid), grid.shape)
             _refuse(prior < 0, _NEGATIVE, grid)
+            if not prior.all():
+                _refuse((prior == 0) & (self.prior.exact(grid) != 0), _UNDERFLOW, grid)
             _refuse(~prior.any(axis=1, keepdims=True), _NOTHING_ALLOWED, grid)
         return features, prior
 

@@ -95,6 +95,7 @@ def test_it_means_what_python_means(expression):
         ("exp(1000)", "too large"),
         ("10 ** 400", "not a finite"),
         ("1e999999", "out of range"),
+        ("sqrt(2 + " * 30 + "v" + ")" * 30, "limit"),
         ("-" * 300 + "v", "limit"),
         ("v + " * 6000 + "v", "limit"),
     ],

@@ -105,6 +105,7 @@ def test_files_from_windows(load, encoding):
         (DIE.replace("[1, 2, 3, 4, 5, 6]", "6"), "must be a list"),
         ("sigma = 0\n" + DIE, "sigma is 0"),
         ('prior = "face - 2"\n' + DIE, "prior: it is negative at face = 1"),
+        ('prior = "exp(-200 * face)"\n' + DIE, "too small for floating point at face = 4"),
         ("prior = 0\n" + DIE, "forbids every outcome"),
         ("prior = [1, 2]\n" + DIE, "6 outcomes"),
         ('count = "n"\n' + DIE, "no data file"),
@@ -118,7 +119,7 @@ def test_files_from_windows(load, encoding):
             "0 at sky = 'sunny', play = 'no', which is in the data",
         ),
     ],
-    ids=range(28),
+    ids=lambda text: text[-12:],
 )
 def test_bad_files_name_the_place_and_the_value(load, text, message):
     with pytest.raises(InputError, match=r"p\.toml: .*" + message) as caught:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+DirectiveKind = Literal["assume", "define", "part", "skip"]
+
 
 @dataclass(frozen=True)
 class Place:
@@ -46,8 +48,8 @@ class Formula:
 class Directive:
     """`<!-- maxent-sym: assume β > 0 -->`, or the same after `%` in LaTeX."""
 
-    kind: Literal["assume", "define", "skip"]
-    formula: Formula  # empty for `skip`, which applies to the next formula
+    kind: DirectiveKind
+    formula: Formula  # empty for `skip`, which applies to the next formula; a name for `part`
 
 
 Piece = Prose | Heading | Formula | Directive

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 from click.testing import CliRunner
-from maxent_sym.checking.mistakes.catalogue import MISTAKES
 
+from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.cli import batch, main
 
 RIGHT, WRONG, UNREAD = "$1+1=2$\n\n", "$1+1=3$\n\n", "$$\\int_0^1 t\\,dt + 1 = 3/2$$\n\n"

@@ -2,8 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from typing import cast
 
-from maxent_sym.reading.document import Directive, Document, Formula, Heading, Macro, Piece, Prose
+from maxent_sym.reading.document import (
+    Directive,
+    DirectiveKind,
+    Document,
+    Formula,
+    Heading,
+    Macro,
+    Piece,
+    Prose,
+)
 from maxent_sym.reading.files import limits
 from maxent_sym.reading.files.macros import Macros
 from maxent_sym.reading.files.source import Located, Places, SourceMap
@@ -14,13 +24,13 @@ TOO_LONG = Words(
     "公式长度超过 {limit:,} 个字符的上限",
 )
 UNKNOWN_DIRECTIVE = Words(
-    "a comment to maxent-sym is `assume FORMULA`, `define FORMULA` or `skip`",
-    "写给 maxent-sym 的注释只能是 `assume 公式`、`define 公式` 或 `skip`",
+    "a comment to maxent-sym is `assume FORMULA`, `define FORMULA`, `part NAME` or `skip`",
+    "写给 maxent-sym 的注释只能是 `assume 公式`、`define 公式`、`part 名称` 或 `skip`",
 )
 _FORMULAS = Words("formulas", "个公式")
 
 ADDRESS = r"[ \t]*maxent[-_]sym[ \t]*:"
-_DIRECTIVE = re.compile(r"(assume|define)\b[\s:$]*+(.*[^\s$])|skip\b", re.DOTALL)
+_DIRECTIVE = re.compile(r"(assume|define|part)\b[\s:$]*+(.*[^\s$])|skip\b", re.DOTALL)
 _ENSUREMATH = re.compile(r"\\ensuremath\s*\{")
 
 
@@ -57,7 +67,7 @@ class Pieces:
             self._add(Directive("skip", self._formula(comment[:0])))
         else:
             formula = self._formula(comment[match.start(2) : match.end(2)])
-            self._add(Directive("assume" if match[1] == "assume" else "define", formula))
+            self._add(Directive(cast(DirectiveKind, match[1]), formula))
 
     def document(self) -> Document:
         self._flush()

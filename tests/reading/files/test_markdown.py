@@ -155,6 +155,11 @@ def test_directives():
     assert found[0].formula.places[2] == Place(1, 27)
 
 
+def test_a_part_is_named():
+    (part,) = read_text("<!-- maxent-sym: part example -->").pieces
+    assert (part.kind, part.formula.text) == ("part", "example")
+
+
 def test_a_misspelt_directive_is_not_ignored():
     assert texts("<!-- maxent-sym: asume a > 0 -->") == ["!asume a > 0"]
 

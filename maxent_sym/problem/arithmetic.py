@@ -25,7 +25,7 @@ _TOO_NESTED = Words(
 _BY_ZERO = Words("it divides by zero", "出现了除以零")
 _TOO_LARGE = Words("a number in it is too large", "其中有的数太大")
 _NOT_REAL = Words("{operation} is not a real number", "{operation} 不是实数")
-TEXT = Words("{value!r} is text, not a number", "{value!r} 是文本，不是数")
+_TEXT = Words("{value!r} is text, not a number", "{value!r} 是文本，不是数")
 _NOT_A_LIST = Words(
     "`in` needs a list, such as (1, 2) or (1,)", "in 的后面应是列表，例如 (1, 2) 或 (1,)"
 )
@@ -61,7 +61,7 @@ def calculate(operation: type | str, *values: Any, exactly: bool) -> Any:
     """An arithmetic operator, given by its syntax class, or a function, given by its name."""
     for value in values:
         if isinstance(value, str | Undefined):
-            return Undefined(TEXT.fill(value=value)) if isinstance(value, str) else value
+            return Undefined(_TEXT.fill(value=value)) if isinstance(value, str) else value
     if operation in (ast.Div, ast.FloorDiv, ast.Mod) and compare(ast.Eq, values[1], 0):
         return Undefined(_BY_ZERO)
     try:
@@ -79,7 +79,7 @@ def compare(order: type, a: Any, b: Any) -> Any:
     if order in (ast.In, ast.NotIn):
         return int((a in b) == (order is ast.In)) if len(texts) == 2 else Undefined(_NOT_A_LIST)
     if len(texts) == 1 and order not in (ast.Eq, ast.NotEq):
-        return Undefined(TEXT.fill(value=texts[0]))
+        return Undefined(_TEXT.fill(value=texts[0]))
     if not texts and (is_sympy(a) or is_sympy(b)):
         a, b = _signed(a - b), 0
     return int(bool(_ORDERS[order](a, b)))

@@ -82,8 +82,8 @@ class Cells:
         numbers = self._numbers(column.levels)
         if None not in numbers:
             return column.relabelled(numbers)
-        is_number = np.array([number is not None for number in numbers])
-        if self.known or 2 * is_number[column.codes].sum() >= len(column.codes):
+        share = np.array([number is not None for number in numbers])[column.codes].mean()
+        if share >= 0.5 or (self.known and share > 0):
             self._refuse(_NOT_A_NUMBER, column.levels[numbers.index(None)])
         return column.relabelled(self._spelt_alike(column, texts))
 

@@ -14,6 +14,10 @@ from maxent_sym.problem.rows import Column
 from maxent_sym.problem.syntax import labels_tested, operands
 from maxent_sym.words import Words
 
+_NO_CONDITION = Words(
+    "{value!r} is text, not a condition; compare it with ==",
+    "{value!r} 是文本，不是条件；请用 == 比较",
+)
 _ABSENT = Words("it has no {name!r}", "其中没有 {name!r}")
 
 
@@ -75,9 +79,12 @@ def _looked_up(grid: Grid, variable: str, labels: list[Any], wanted: bool) -> Co
 
 
 def _choose(test: Any, yes: Any, no: Any) -> Any:
+    """Python takes any text for true, 'no' included; here text is no condition at all."""
+    if isinstance(test, str):
+        return Undefined(_NO_CONDITION.fill(value=test))
     if isinstance(test, Undefined):
         return test
-    return no if test == "" or compare(ast.Eq, test, 0) else yes
+    return no if compare(ast.Eq, test, 0) else yes
 
 
 def _both(*values: Any) -> Any:

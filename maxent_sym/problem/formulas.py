@@ -17,7 +17,7 @@ from maxent_sym.problem.arrays import Floats
 from maxent_sym.problem.evaluation import evaluate, rounded
 from maxent_sym.problem.grid import Grid, combine
 from maxent_sym.problem.hints import closest, hint
-from maxent_sym.problem.numbers import exact, is_finite, is_sympy, plain, read_number
+from maxent_sym.problem.numbers import exact, is_finite, is_sympy, plain, read_number, spelt
 from maxent_sym.problem.rows import Column
 from maxent_sym.problem.syntax import mentions, parse, variables
 from maxent_sym.words import Words
@@ -95,18 +95,17 @@ class Expression(Formula):
 
     def check_names(self, grid: Grid) -> None:
         self.columns(grid)
-        mentioned = set(mentions(self.tree))
-        for variable, label in sorted(mentioned):
+        mentioned = dict.fromkeys(mentions(self.tree))
+        for variable, label in mentioned:
             column = grid.column_of(variable)
-            levels = grid.columns[column].levels
-            if label in grid.positions(column):
+            levels = grid.positions(column)
+            if label in levels:
                 continue
-            # A context that the data happens to lack is no mistake, unless it looks like a slip.
-            others = [v for v in levels if isinstance(v, str) and (variable, v) not in mentioned]
-            if (number := read_number(label)) is not None and number in map(exact, levels):
+            if isinstance(label, str) and read_number(label) in levels.keys() - {None}:
                 raise InputError(_NEVER.fill(column=column, label=label, hint=_UNQUOTE))
-            if column in grid.outcomes.names or _is_slip(label, others):
-                advice = hint(label, map(str, levels))
+            others = [level for level in levels if (variable, level) not in mentioned]
+            if _is_slip(label, others, is_outcome=column in grid.outcomes.names):
+                advice = hint(spelt(label), map(spelt, levels))
                 raise InputError(_NEVER.fill(column=column, label=label, hint=advice))
 
 
@@ -212,8 +211,14 @@ def _defined(values: Column, grid: Grid) -> Column:
     return values
 
 
-def _is_slip(label: str, levels: list[str]) -> bool:
-    """'suny' for 'sunny' is a slip; 'room12' beside 'room13' is another room."""
+def _is_slip(label: Any, levels: list[Any], *, is_outcome: bool) -> bool:
+    """A context that the data happens to lack is no mistake, unless it looks like one.
+
+    'suny' for 'sunny' does, as does True among texts; 'room12' beside 'room13' is another room.
+    """
+    texts = [level for level in levels if isinstance(level, str)]
+    if not isinstance(label, str):
+        return 0 < len(texts) == len(levels)
     digits = re.findall(r"\d+", label)
-    alike = (level for level in levels if re.findall(r"\d+", level) == digits)
-    return closest(label, alike, cutoff=0.8) is not None
+    alike = (text for text in texts if re.findall(r"\d+", text) == digits)
+    return is_outcome or closest(label, alike, cutoff=0.8) is not None

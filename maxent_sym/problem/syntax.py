@@ -106,12 +106,11 @@ def labels_tested(node: ast.AST) -> list[Any] | None:
     return None
 
 
-def mentions(tree: ast.expr) -> Iterator[tuple[str, str]]:
-    """Each (variable, text) that the expression tests for equality."""
+def mentions(tree: ast.expr) -> Iterator[tuple[str, Any]]:
+    """Each (variable, constant) that the expression tests for equality."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Compare):
-            texts = [label for label in labels_tested(node) or () if isinstance(label, str)]
-            yield from ((name, text) for text in texts for name in variables(node))
+        if isinstance(node, ast.Compare) and (labels := labels_tested(node)):
+            yield from ((name, label) for name in variables(node) for label in labels)
 
 
 def _admit(node: ast.expr, source: bytes, *, depth: int) -> None:

@@ -70,6 +70,14 @@ def test_truth_values_follow_the_expression(load):
         assert problem.exact.features == ({(0, 0): 1},)
 
 
+def test_a_column_of_numbers_and_words(load):
+    problem = load(
+        PLAY.replace("== 'sunny'", "in (2, 'more')"),
+        TABLE.replace("sunny", "2").replace("rain", "more"),
+    )
+    assert problem.exact.features == ({(0, 0): 1, (1, 0): 1},)
+
+
 def test_a_context_that_the_data_lacks_is_no_mistake(load):
     assert load(PLAY.replace("'sunny'", "'snow'")).exact.features == ({},)
 
@@ -113,6 +121,8 @@ def test_files_from_windows(load, encoding):
         ("", "outcomes is missing"),
         (PLAY.replace("'sunny'", "'suny'"), "sky is never 'suny'; did you mean 'sunny'"),
         (PLAY.replace("'yes'", "'ja'"), "play is never 'ja'; the choices are yes, no"),
+        (PLAY.replace("'sunny'", "True"), "sky is never True"),
+        (PLAY.replace("sky == 'sunny'", "sky"), "'sunny' is text, not a condition"),
         (PLAY.replace("'yes'", "yes"), "write 'yes' in quotes"),
         (
             "prior = \"play == 'yes'\"\n" + PLAY,

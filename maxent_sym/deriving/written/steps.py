@@ -257,10 +257,9 @@ def _derived(
     verdict: Verdict,
     items: Sequence[Item],
     relation: Callable[[Item], Rel],
-    shown: int = 0,
+    most: int = 6,
 ) -> WrittenStep:
-    """A short list of relations is shown whole, and a long one by its first few."""
-    shown = shown or (len(items) if len(items) <= 6 else 3)
+    """Up to `most` relations are shown whole, and a longer list by its first few."""
     return WrittenStep(
         key=key,
         reason=reason,
@@ -268,5 +267,5 @@ def _derived(
         verdict=verdict,
         count=len(items),
         relation=lambda k: relation(items[k]),
-        shown=shown if len(items) <= max(shown, _EVERY) else min(shown, 3),
+        shown=most if len(items) <= most else min(most, 3),
     )

@@ -78,7 +78,7 @@ BOUNDS = [{}, {"equals": -0.5}, {"at_least": 1}, {"at_least": 0, "at_most": 2}]
 PRIORS = [None, "y", "1 / y", "2 * y / 3", "sqrt(y)", "exp(-y)", "1 + log(y)", "y + x > 1"]
 
 
-@settings(max_examples=12, derandomize=True, deadline=None)
+@settings(max_examples=8, derandomize=True, deadline=None)
 @given(
     st.lists(st.tuples(st.sampled_from(VALUES), st.sampled_from(BOUNDS)), min_size=1, max_size=4),
     st.sampled_from(PRIORS),

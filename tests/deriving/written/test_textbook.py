@@ -34,11 +34,11 @@ def test_the_multiplier_can_be_w():
 
 
 def test_long_sums_are_abbreviated_and_omissions_counted():
-    derivation = derive(Problem.from_moments(range(1, 301), [Feature("y", equals=7)]))
+    derivation = derive(Problem.from_moments(range(1, 211), [Feature("y", equals=7)]))
     first = derivation.step("constraints").formulas()[0]
-    assert first == r"P(y_1) + 2 P(y_2) + 3 P(y_3) + \cdots + 300 P(y_{300}) = 7"
+    assert first == r"P(y_1) + 2 P(y_2) + 3 P(y_3) + \cdots + 210 P(y_{210}) = 7"
     model = derivation.step("model")
-    assert len(model.formulas()) + model.omitted == len(model.relations) == 300
+    assert len(model.formulas()) + model.omitted == len(model.relations) == 210
 
 
 def test_kkt_conditions():

@@ -12,7 +12,8 @@ from maxent_sym.solving.dual import EPSILON
 
 _DENSE_ENTRIES = 200_000  # a sparse matrix this small is quicker dense
 _WHITENED_ENTRIES = 50_000_000
-NOISE = 1e-13  # a sum this small beside its terms is zero but for rounding
+NOISE = 1e-13  # a mean this small beside its terms may be rounding
+ROUNDING = 4e-15  # likewise a score, which has far fewer terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,35 +25,33 @@ class Coordinates:
     within: Floats  # a square matrix, or the diagonal of one
     blur: Floats  # the absolute rounding error that each feature brought along
     sizes: Floats  # max |f_i| in the problem as stated
+    is_whitened: bool = False
 
     @classmethod
     def of(cls, arrays: Arrays, *, contrasts: bool = True) -> Self:
         """Only differences between outcomes matter, so `contrasts` drops one code in K."""
-        features, sizes = arrays.features, arrays.features.largest
+        features = arrays.features
         if isinstance(features, Factored) and _is_symmetric(arrays, features):
-            outcomes, across = len(features.coding), features.coding
-            if contrasts:
-                across = _helmert(outcomes)
-            lower = (across.T @ arrays.lower.reshape(outcomes, -1)).ravel()
-            features = features.recoded(across)
-            if not isinstance(features.columns, np.ndarray) and _is_small(features.columns.shape):
-                features = replace(features, columns=dense(features.columns))
-            penalty = arrays.penalty[: features.count]
-            arrays = replace(arrays, features=features, lower=lower, upper=lower, penalty=penalty)
-            return cls(
-                arrays, across, np.ones(features.width), np.zeros(len(lower)), sizes
-            )._rescaled()
+            across = _helmert(len(features.coding)) if contrasts else features.coding
+            return cls._of_factored(arrays, features, across)._rescaled()
         cells = features.cellwise()
         if _is_small(cells.matrix.shape) or cells.matrix.size * 4 > np.prod(cells.matrix.shape):
-            cells = cells.mapped(dense)
-        plain = cls(
-            replace(arrays, features=cells),
-            np.ones((1, 1)),
-            np.ones(cells.count),
-            np.zeros(cells.count),
-            sizes,
-        )
+            cells = cells.mapped(dense) if sparse.issparse(cells.matrix) else cells
+        same, blur = np.ones(cells.count), np.zeros(cells.count)
+        plain = cls(replace(arrays, features=cells), np.ones((1, 1)), same, blur, features.largest)
         return (plain if sparse.issparse(cells.matrix) else plain._from_zero())._rescaled()
+
+    @classmethod
+    def _of_factored(cls, arrays: Arrays, features: Factored, across: Floats) -> Self:
+        sizes, features = features.largest, features.recoded(across)
+        if not isinstance(features.columns, np.ndarray) and _is_small(features.columns.shape):
+            features = replace(features, columns=dense(features.columns))
+        targets = (across.T @ arrays.lower.reshape(len(across), -1)).ravel()
+        penalty = arrays.penalty[: features.count]
+        arrays = replace(arrays, features=features, lower=targets, upper=targets, penalty=penalty)
+        plain = cls(arrays, across, np.ones(features.width), np.zeros(len(targets)), sizes)
+        far = features.width <= MATRIX_LIMIT and _has_far_column(features)
+        return plain._about_constant(features) if far else plain
 
     @property
     def units(self) -> Floats:
@@ -85,15 +84,15 @@ class Coordinates:
         arrays = Arrays.of(features.recoded(np.array([[0.0], [1.0]])))
         return replace(self, arrays=arrays, across=np.ones((1, 1)), blur=self.blur[:width])
 
-    def noise(self, direction: Floats) -> float:
+    def noise(self, direction: Floats, share: float = NOISE) -> float:
         """How far from 0 rounding could put a score along the direction."""
-        return float(np.abs(direction) @ (NOISE * self.arrays.features.largest + 8 * self.blur))
+        return float(np.abs(direction) @ (share * self.arrays.features.largest + 8 * self.blur))
 
     def whitened(self, mass: Floats) -> Self | None:
         """With features that are uncorrelated under `mass`; None if that takes too much memory."""
         features, width = self.arrays.features, len(self.within)
         rows = features.shape[1] * (features.shape[0] if isinstance(features, Cellwise) else 1)
-        if self.within.ndim == 2 or not 0 < width <= MATRIX_LIMIT // 2:
+        if self.is_whitened or not 0 < width <= MATRIX_LIMIT // 2:
             return None
         if rows * width > _WHITENED_ENTRIES:
             return None
@@ -134,11 +133,17 @@ class Coordinates:
         if not features.constant or self.arrays.penalty[0]:
             return self
         columns = dense(features.columns)
-        middle, within = np.median(columns, axis=0), np.diag(self.within)
-        within[0, 1:] = -self.within[0] * middle
+        middle, within = np.median(columns, axis=0), np.eye(features.width)
+        within[0, 1:] = -middle
         moved = Factored(columns - middle, features.coding, constant=True)
         arrays = replace(self.arrays, features=moved).retargeted()
-        return replace(self, arrays=arrays, within=within)
+        return replace(self, arrays=arrays, within=self._then(within))
+
+    def _then(self, change: Floats) -> Floats:
+        """`within` after one more change of variable, which may be just a diagonal."""
+        if change.ndim == 1:
+            return self.within * change
+        return self.within[:, None] * change if self.within.ndim == 1 else self.within @ change
 
     def _rescaled(self) -> Self:
         """Extreme features brought near 1 by powers of two, so that their squares are floats."""
@@ -161,13 +166,15 @@ class Coordinates:
         penalty = np.where(arrays.penalty > 0, np.maximum(arrays.penalty * each * each, 1e-300), 0)
         lower, upper = arrays.lower * each, arrays.upper * each
         arrays = replace(arrays, features=features, lower=lower, upper=upper, penalty=penalty)
-        return replace(self, arrays=arrays, within=scale, blur=self.blur * each)
+        return replace(self, arrays=arrays, within=self._then(scale), blur=self.blur * each)
 
     def _changed(self, matrix: Floats, change: Floats, sizes: Floats) -> Self:
         arrays, codes, width = self.arrays, self.across.shape[1], len(change)
         columns = matrix @ change
         blur = (self.blur[:width] + EPSILON * sizes) @ np.abs(change)
-        empty = reach(columns) <= (NOISE * reach(matrix) + 8 * self.blur[:width]) @ np.abs(change)
+        empty = reach(columns) <= (ROUNDING * reach(matrix) + 8 * self.blur[:width]) @ np.abs(
+            change
+        )
         columns[:, empty] = 0
         if isinstance(arrays.features, Factored):
             arrays = replace(arrays, features=Factored(columns, arrays.features.coding))
@@ -178,9 +185,14 @@ class Coordinates:
             features = Cellwise(columns, arrays.shape[0])
             arrays = replace(arrays, features=features, lower=lower, upper=upper)
         penalty = np.tile(self.arrays.penalty[:width] @ change**2, codes)
-        within = (np.diag(self.within) if self.within.ndim == 1 else self.within) @ change
         arrays = replace(arrays, penalty=penalty).retargeted()
-        return replace(self, arrays=arrays, within=within, blur=np.tile(blur, codes))
+        return replace(
+            self,
+            arrays=arrays,
+            within=self._then(change),
+            blur=np.tile(blur, codes),
+            is_whitened=True,
+        )
 
 
 def _whitener(rows: Floats, penalty: Floats, bounded: Mask) -> Floats:
@@ -210,6 +222,16 @@ def _is_symmetric(arrays: Arrays, features: Factored) -> bool:
         return False
     penalty = arrays.penalty.reshape(outcomes, -1)
     return arrays.from_data and bool((penalty == penalty[0]).all())
+
+
+def _has_far_column(features: Factored) -> bool:
+    """Whether some column varies, but by a tiny share of its size."""
+    if not isinstance(features.columns, np.ndarray):
+        return False
+    few = features.columns[:: 1 + len(features.columns) // 20]
+    narrow = 1e-4 * features.reach
+    suspects = np.flatnonzero(np.abs(few).min(axis=0) > features.reach - narrow)
+    return any(0 < np.ptp(features.columns[:, j]) < narrow[j] for j in suspects)
 
 
 def _is_small(shape: tuple[int, int]) -> bool:

@@ -39,7 +39,7 @@ class Curvature:
 
     @cached_property
     def matrix_price(self) -> float:
-        count, (outcomes, contexts) = self.features.count, self.features.shape
+        count, (outcomes, contexts) = int(self._movable.sum()), self.features.shape
         if count > MATRIX_LIMIT:
             return np.inf
         rows = contexts * (outcomes if isinstance(self.features, Cellwise) else 1)
@@ -73,19 +73,21 @@ class Curvature:
 
     def matrix(self, point: Point) -> Inverse:
         """The whole Hessian: on a sample if the table is tall, in single precision if that does."""
-        features, mass = self._sampled(point, self.features.count)
+        movable = self._movable
+        features, mass = self._sampled(point, int(movable.sum()))
+        features = features.only(movable)
         floor = self._floor(point)
 
         @lru_cache(2)
         def hessian(precision: Precision) -> Floats:
             matrix = covariance(features, mass, precision)
-            matrix.flat[:: len(matrix) + 1] += self.dual.arrays.penalty
+            matrix.flat[:: len(matrix) + 1] += self.dual.arrays.penalty[movable]
             return matrix
 
         @lru_cache(4)
         def factor(chosen: bytes) -> Floats:
             free = np.frombuffer(chosen, bool)
-            block = np.ix_(free, free) if not free.all() else ...
+            block = ... if free[movable].all() else np.ix_(free[movable], free[movable])
             return self._factor(lambda p: hessian(p)[block], floor[free])
 
         def inverse(gradient: Floats, free: Mask) -> Floats:
@@ -160,6 +162,15 @@ class Curvature:
         doubt = 1.0001 * weights - np.einsum("yx,yx->x", mass, mass) / weights
         drawn, chance = _drawn(doubt if self._leverage is None else doubt * self._leverage, size)
         return features.at(stride * drawn), mass[:, drawn] * (stride / chance)
+
+    @cached_property
+    def _movable(self) -> Mask:
+        """The multipliers that are not fixed; if the features factor, whole columns of them."""
+        features, fixed = self.features, self.dual.fixed
+        if fixed is None:
+            return np.ones(features.count, bool)
+        codes = features.coding.shape[1] if isinstance(features, Factored) else 1
+        return np.tile(~fixed.reshape(codes, -1).all(axis=0), codes)
 
     @property
     def _rows(self) -> int:

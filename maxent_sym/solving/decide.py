@@ -37,11 +37,12 @@ def is_small(problem: Problem) -> bool:
 def _is_beyond_doubt(problem: Problem, optimum: Optimum) -> bool:
     if optimum.status is not Status.OPTIMAL:
         return False
+    if optimum.borderline:
+        return _was_rounded(problem)
     # The bound on the error is far above the error, the more so the larger the table.
     if isinstance(problem.arrays.features, Factored):
         return optimum.evidence.change < 1e-3
-    sharp = optimum.evidence.whole and optimum.evidence.change < 1e-9
-    return (sharp and not optimum.borderline) or (optimum.borderline and _was_rounded(problem))
+    return optimum.evidence.whole and optimum.evidence.change < 1e-9
 
 
 def _was_rounded(problem: Problem) -> bool:
@@ -73,11 +74,12 @@ def _exactly(problem: Problem, guess: Optimum) -> Optimum:
         if guess.status is not Status.OPTIMAL or guess.borderline:
             observed = arrays.observed if arrays.from_data else None
             decision = decide(whole) if observed is None else decide_from_data(whole, observed > 0)
-            if not decision.feasible or not all(decision.kept):
-                direction = in_floats([decision.direction])[0]
             if not decision.feasible:
+                direction = in_floats([decision.direction])[0]
                 return Optimum(Status.INFEASIBLE, guess.fit, direction=direction, is_exact=True)
-            table = whole.on(decision.kept)
+            if not all(decision.kept):
+                direction = in_floats([whole.shortest(decision.direction)])[0]
+                table = whole.on(decision.kept)
     point = polish(table, np.nan_to_num(guess.fit.multipliers).tolist(), bits=64)
     multipliers, value = point.multipliers.astype(float), float(point.value)
     earlier = guess.fit.trace if direction is None else ()

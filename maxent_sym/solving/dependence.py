@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from maxent_sym.problem.arrays import Factored, Features, Floats, Mask
-from maxent_sym.solving.coordinates import Coordinates
+from maxent_sym.solving.coordinates import ROUNDING, Coordinates
 from maxent_sym.solving.covariance import covariance
 from maxent_sym.solving.curvature import MATRIX_LIMIT
 from maxent_sym.solving.dual import centred
@@ -73,7 +73,7 @@ def _among(coordinates: Coordinates, among: Mask) -> Dependence:
         direction[suspect] = 1
         for _ in range(4):
             spread = _spread(features, direction, mass)
-            if np.abs(spread).max() <= coordinates.noise(direction):
+            if np.abs(spread).max() <= coordinates.noise(direction, ROUNDING):
                 dependent[suspect] = True
                 flat.append(tidied(coordinates, direction))
                 break

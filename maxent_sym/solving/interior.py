@@ -104,7 +104,11 @@ def _test(
         ratio = centred(part.scores(step), mass)
         ratio[mass == 0] = 0
         rounding = EPSILON * (4 + np.sqrt(point.mass.size)) * sizes + coordinates.blur
-        doubt = 2 * sizes[met] @ np.abs(inverse) @ rounding[met]
+        error = np.abs(inverse) @ rounding[met]
+        if (
+            doubt := 2 * sizes[met] @ error
+        ) > 0.1:  # no one cell may have every feature at its largest
+            doubt = 2 * part.mapped(abs).scores(error).max(where=mass > 0, initial=0)
         change, shortfall = float(max(ratio.max(), -ratio.min()) + doubt), float(gradient @ step)
         if unmet.any():
             ratio *= mass

@@ -13,7 +13,7 @@ import numpy as np
 from maxent_sym.problem.arrays import Arrays, Floats
 from maxent_sym.solving.coordinates import Coordinates
 from maxent_sym.solving.curvature import Curvature
-from maxent_sym.solving.dual import Dual, Objective, Point
+from maxent_sym.solving.dual import EPSILON, Dual, Objective, Point
 from maxent_sym.solving.interior import CLOSE
 from maxent_sym.solving.methods.gradient import gradient_ascent
 from maxent_sym.solving.methods.lbfgs import lbfgs
@@ -44,7 +44,9 @@ class Run:
         """The last iterate, and whether it met the tolerance."""
         best = optimum.fit.value
         allowed = self.tolerance * min(1, max(0.01, abs(best))) / 2
-        goal = best - allowed if self.tolerance else np.inf
+        # Newton's method goes on improving λ after Ψ has stopped changing, and ends by itself.
+        endless = self.method is Method.NEWTON and not self.tolerance
+        goal = np.inf if endless else best - max(allowed, 16 * EPSILON * (1 + abs(best)))
         fit, cut_short = self.until(arrays, goal)
         multipliers = shortest(fit.multipliers, optimum.flat, arrays.features.largest)
         reached = fit.value >= goal or (not cut_short and fit.value >= best - CLOSE / 10)

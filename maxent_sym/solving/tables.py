@@ -1,12 +1,12 @@
 """Numbers and tables of probabilities, as they are shown."""
 
 from collections.abc import Sequence
+from decimal import Context
 from fractions import Fraction
 from math import isnan
 
 from maxent_sym.display.blocks import Block, Math, Paragraph, Table, Text
 from maxent_sym.problem.arrays import Floats
-from maxent_sym.problem.numbers import spelt
 from maxent_sym.problem.rows import Rows
 from maxent_sym.words import Words
 
@@ -21,8 +21,11 @@ _MORE = Words(
 
 def figure(value: float | Fraction, digits: int = 10) -> str:
     """A short fraction as it was typed; anything else to that many significant digits."""
-    if isinstance(value, Fraction) and len(typed := spelt(value)) <= 40:
-        return typed
+    if isinstance(value, int | Fraction):
+        decimal = Context(prec=40).divide(value.numerator, value.denominator)
+        typed = f"{decimal:g}" if decimal == value else str(value)
+        if len(typed) <= 42:
+            return typed
     return "?" if isnan(value) else f"{float(value) + 0.0:.{digits}g}"
 
 

@@ -42,8 +42,8 @@ _STOPPED = Words(
     "未收敛：{method}经 {steps}后停止，残差为 {residual}。",
 )
 _SHORT = Words(
-    "Ψ is within {shortfall} of its supremum; allow more iterations, or use Newton's method.",
-    "Ψ 与其上确界至多相差 {shortfall}；请增加迭代次数，或改用牛顿法。",
+    "Ψ is within {shortfall} of its supremum, and more iterations would bring it closer.",
+    "Ψ 与其上确界至多相差 {shortfall}，增加迭代次数可以更接近。",
 )
 _UNDECIDED = Words(
     "Whether a finite optimum exists could not be settled at this size and precision. "
@@ -113,10 +113,7 @@ def target(problem: Problem, index: int) -> str:
     """What the feature's mean must be, in the numbers that were typed."""
     arrays = problem.arrays
     stated: Any = problem.features.bounds.get(index, (arrays.lower[index], arrays.upper[index]))
-    lower, upper = (
-        None if end is None else figure(Fraction(end) if isinstance(end, int) else end)
-        for end in stated
-    )
+    lower, upper = (None if end is None else figure(end) for end in stated)
     if stated[0] == stated[1]:
         return str(lower)
     return (
@@ -151,7 +148,7 @@ def _infeasible(problem: Problem, conflict: Conflict) -> Words:
 def _sum(coefficients: Mapping[str, Fraction | float]) -> str:
     terms = []
     for name, coefficient in islice(coefficients.items(), 3 * _LISTED):
-        size = figure(abs(coefficient), 6)
+        size = figure(max(coefficient, -coefficient), 6)
         term = name if name.isidentifier() or name == "1" else f"[{name}]"
         term = term if size == "1" else size if name == "1" else f"{size}·{term}"
         terms.append(f"{'-' if coefficient < 0 else '+'} {term}")

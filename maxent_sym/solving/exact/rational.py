@@ -132,6 +132,14 @@ class Rational:
         rows = [dict(zip(among, row, strict=True)) for row in basis]
         return [[row.get(i, fmpq(0)) for i in range(self.count)] for row in rows]
 
+    def shortest(self, direction: list[fmpq]) -> list[fmpq]:
+        """Without its part along the flat directions."""
+        if not (flat := self.flat(self.equalities)):
+            return direction
+        basis, column = fmpq_mat(flat), fmpq_mat(self.count, 1, direction)
+        along = (basis * basis.transpose()).solve(basis * column)
+        return (column - basis.transpose() * along).entries()
+
 
 def kernel(matrix: fmpq_mat) -> list[list[fmpq]]:
     """One vector for each column that depends on those before it, with a 1 at that column."""

@@ -26,6 +26,7 @@ _GROUPED = {
 _WITH_UNIT = re.compile(
     r"(?P<sign>[-−]?)(?P<before>[$€£¥￥]?) ?(?P<number>-?\d[\d.,]*)(?P<after> ?[€元℃]| [^\d\s]+|)"
 )
+_TOTALS = {"total", "grand total", "合计", "总计"}
 _FEW_LABELS = 50
 
 _EMPTY = Words(
@@ -34,6 +35,11 @@ _EMPTY = Words(
 _NO_VALUE = Words(
     "{name} is {text!r}, which marks a missing value; fill it in or remove the row",
     "{name} 是 {text!r}，表示缺失值；请补上，或删去这一行",
+)
+_TOTAL = Words(
+    "{name} is {text!r}, so the last row seems to sum the others; remove it, or move it up if it "
+    "is an observation",
+    "{name} 是 {text!r}，最后一行像是其余各行的合计；请删去它；如果它确是观测，请移到前面",
 )
 _OPEN_QUOTE = Words(
     "{name} runs on over the next rows; is a quote left open?",
@@ -70,6 +76,10 @@ class Cells:
         column = self.sheet.columns[self.name]
         texts = [label for label in self.known if isinstance(label, str)]
         spellings = set(map(folded, texts))
+        for level in column.codes[-1:]:
+            last = column.levels[level]
+            if folded(last) in _TOTALS - spellings and (column.codes == level).sum() == 1:
+                self._refuse(_TOTAL, last)
         for text in column.levels:
             if not text or (_MISSING.fullmatch(text) and folded(text) not in spellings):
                 self._refuse(_NO_VALUE if text else _EMPTY, text)

@@ -120,11 +120,12 @@ def test_codes_that_differ_in_case_are_not_merged_silently(read):
         (CLEAN.replace("1.25", "1,25"), "line 3: column 5 holds '1' but has no name"),
         (CLEAN.replace("dose", "sky"), "line 1: two columns are named 'sky'"),
         (CLEAN.replace("play", "plays"), "there is no column 'play'; did you mean 'plays'"),
+        ("play,n\nyes,3\nno,4\nTotal,7\n", "line 4: play is 'Total', so the last row seems"),
         ("sky,play,n\n", "there are no observations"),
         ("sky,play,n\nsun,yes,0\n", "there are no observations"),
         ("\n", "the file is empty"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_refusals(read, text, message):
     with pytest.raises(InputError, match=r"t\.csv: " + message):

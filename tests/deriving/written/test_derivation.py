@@ -73,7 +73,7 @@ def test_every_example_is_proved_and_stays_finite(name):
 
 ROOT = math.sqrt(51)
 PUBLISHED = {
-    # Jaynes, "Where do we stand on maximum entropy?" (1978), to five places.
+    # Jaynes's answer for the Brandeis die, as it is quoted to five places.
     "brandeis-die": ([0.05435, 0.07877, 0.11416, 0.16545, 0.23977, 0.34749], 5e-6),
     # Li Hang, Statistical Learning Methods, example 6.2.
     "five-outcomes": ([3 / 20, 3 / 20, 7 / 30, 7 / 30, 7 / 30], 1e-14),

@@ -134,6 +134,11 @@ def give_up(*_: object) -> None:
     raise TimeoutError
 
 
+def speed(name: str, ours: float, theirs: float, target: int) -> tuple[object, ...]:
+    lead = f"{1e3 * ours:.1f} ms ({theirs / ours:.0f}x)"
+    return name, lead, f"{1e3 * theirs:.0f} ms", f"{target}x", theirs >= target * ours
+
+
 def main() -> None:
     signal.signal(signal.SIGPROF, give_up)
     true = [(by_sympy(claim), by_us(claim), proof_time(claim)) for claim in CORPUS.true]
@@ -147,16 +152,14 @@ def main() -> None:
     memory = max(map(peak_megabytes, CORPUS.true + CORPUS.false))
     accepted = [sum(bool(row[0][1]) for row in rows) for rows in (true, false)]
     rows = [
-        (f"true claims proved, of {len(true)}", proved, accepted[0], "95%", proved >= 0.95 * len(true)),
-        (f"false claims refuted, of {len(false)}", refuted, "", "all", refuted == len(false)),
+        (f"proved, of {len(true)} true", proved, accepted[0], "95%", proved >= 0.95 * len(true)),
+        (f"refuted, of {len(false)} false", refuted, "", "all", refuted == len(false)),
         ("false claims accepted", wrong, accepted[1], "0", not wrong),
-        *(
-            (name, f"{1e3 * s:.1f} ms ({theirs / s:.0f}x)", f"{1e3 * theirs:.0f} ms", f"{k}x", theirs >= k * s)
-            for name, s, k in (("median proof", bare, 20), ("with the cross-check", checked, 3))
-        ),
+        speed("median proof", bare, theirs, 20),
+        speed("with the cross-check", checked, theirs, 3),
         ("slowest claim", f"{slowest:.2f} s", "", "1 s", slowest <= 1),
         ("most memory allocated for a claim", f"{memory:.1f} MB", "", "200 MB", memory <= 200),
-    ]  # fmt: skip
+    ]
     print("| | maxent_sym | sympy.simplify | target | |\n|---|---|---|---|---|")
     for *cells, met in rows:
         print("|", " | ".join(map(str, cells)), "|", "met" if met else "missed", "|")

@@ -1,6 +1,6 @@
 """The soundness checks at length, and bugs planted in the core to see that the tests catch them.
 
-By default a twentieth of the terms and claims is run; `--full` takes about a quarter of an hour.
+By default a twentieth of the cases and a fifth of the bugs are run; `--full` runs them all.
 """
 
 import argparse
@@ -25,7 +25,7 @@ BUGS = [
     ("algebra", "if p in variables and p not in q.free:", "if p in variables:"),
     ("algebra", "-1 if signs == NEGATIVE else 1", "1"),
     ("algebra", "if signs == NONZERO and not (whole := whole - whole % 2):", "if False:"),
-    ("algebra", "1 / Fraction(bracket.terms[pivot])", "1"),
+    ("algebra", "lowest(1 / Fraction(bracket.terms[pivot]))", "1"),
     ("algebra", "return constant(int(one == other))", "return constant(1)"),
     ("algebra", "if whole.coefficient < 0:", "if False:"),
     ("algebra", "if self.signs.of_atom(a) == POSITIVE}", "if 1 in self.signs.of_atom(a)}"),
@@ -41,7 +41,7 @@ BUGS = [
     ("signs", "(of_sum if isinstance(atom, Total) else of_product)", "of_sum"),
     ("signs", "(k > 0 or self.of_atom(atom) <= NONZERO)", "True"),
     ("domain", 'yield Relation(argument, ">", ZERO)', 'yield Relation(argument, "≥", ZERO)'),
-    ("domain", "if k > 0 and not base.rational}", "if not base.rational} | set(term.parts[-1].parts)"),
+    ("domain", "if k > 0 and not base.rational}", "if not base.rational} | set(term.parts[-1].parts)"),  # noqa: E501
     ("domain", "if self.interior or base not in guards:", "if self.interior:"),
     ("domain", "elif exponent.rational < 0 and", "elif exponent.rational < -1 and"),
     ("derivative", "case Sum(index) | Product(index) if index in by.free:", "case Sum(index) | Product(index) if False:"),  # noqa: E501
@@ -91,7 +91,7 @@ def campaign(check: Callable[[Generator], object], count: int) -> Counter[str]:
     return outcomes
 
 
-def is_caught(module: str, right: str, wrong: str) -> bool:
+def fails_the_tests(module: str, right: str, wrong: str) -> bool:
     """Whether the tests of the core fail on a copy of the package that has the bug."""
     with TemporaryDirectory() as folder:
         for part in ("maxent_sym", "tests/logic"):
@@ -101,16 +101,21 @@ def is_caught(module: str, right: str, wrong: str) -> bool:
         if right not in source:
             raise LookupError(f"{module}.py no longer says {right}")
         path.write_text(source.replace(right, wrong, 1), encoding="utf-8")
-        tests = [f"tests/logic/test_{name}.py" for name in ("soundness", "decide", "corpus")]
+        tests = [f"tests/logic/test_{name}.py" for name in ("decide", "soundness", "corpus")]
         command = [sys.executable, "-m", "pytest", "-x", "-q", "--import-mode=importlib", *tests]
         return subprocess.run(command, cwd=folder, capture_output=True, check=False).returncode == 1
+
+
+def report(name: str, count: int, held: str, faults: int) -> None:
+    print(f"| {name} | {count} | {held} | {faults} | {'missed' if faults else 'met'} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true")
     share = 1 if parser.parse_args().full else 20
-    print("| check | run | compared or proved | unsound | |\n|---|---|---|---|---|")
+    print("| check | run | compared, proved or caught | faults | target: none |")
+    print("|---|---|---|---|---|")
     for name, check, count in (
         ("random terms", random_term, 100_000),
         ("mutated claims", mutated_claim, 10_000),
@@ -119,20 +124,15 @@ def main() -> None:
     ):
         seen = campaign(check, count // share)
         aside = seen["outside its conditions"]
-        note = (
-            f", and {aside} proved under a listed condition and false outside it" if aside else ""
-        )
-        verdict = "missed" if seen["unsound"] else "met"
-        print(
-            f"| {name} | {count // share} | {seen['compared']}{note} | {seen['unsound']} | {verdict} |",
-            flush=True,
-        )  # noqa: E501
-    missed = [bug for bug in BUGS if not is_caught(*bug)]
-    print(
-        f"| planted bugs | {len(BUGS)} | | {len(missed)} not caught | {'missed' if missed else 'met'} |"
-    )
+        note = f", and {aside} that fail only outside a listed condition" if aside else ""
+        report(name, count // share, f"{seen['compared']}{note}", seen["unsound"])
+    if fails_the_tests("goal", "", ""):
+        sys.exit("the tests fail with no bug planted")
+    bugs = BUGS[:: min(share, 5)]
+    missed = [bug for bug in bugs if not fails_the_tests(*bug)]
+    report("planted bugs", len(bugs), str(len(bugs) - len(missed)), len(missed))
     for module, right, wrong in missed:
-        print(f"{module}.py: {right} -> {wrong}", file=sys.stderr)
+        print(f"not caught in {module}.py: {right} -> {wrong}", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ from maxent_sym.logic.forms import (
     combination,
     constant,
     free_in,
+    lowest,
     merged,
     scaled,
 )
@@ -98,10 +99,15 @@ class Algebra:
 
     def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
         self.budget.spend(len(left) * len(right))
+        for number, other in ((left, right), (right, left)):
+            if len(number) == 1 and UNIT in number:
+                return scaled(other, number[UNIT])
         return combination(
-            (self.monomial(merged(m.powers, n.powers)) if m and n else {m or n: 1}, a * b)
-            for m, a in left.items()
-            for n, b in right.items()
+            [
+                (self.monomial(merged(m.powers, n.powers)), a * b)
+                for m, a in left.items()
+                for n, b in right.items()
+            ]
         )
 
     def power(self, base: Polynomial, k: int) -> Polynomial:
@@ -113,7 +119,9 @@ class Algebra:
         number = Fraction(product.coefficient)
         if abs(k) * (max(abs(number.numerator), number.denominator).bit_length() - 1) > MOST_BITS:
             raise ExhaustedError
-        return self.expanded(Factored(number**k, merged({}, product.powers, k) if k else {}))
+        return self.expanded(
+            Factored(lowest(number**k), merged({}, product.powers, k) if k else {})
+        )
 
     def expanded(self, product: Factored) -> Polynomial:
         return scaled(self.monomial(product.powers), product.coefficient)
@@ -149,7 +157,7 @@ class Algebra:
             if UNIT not in bracket.terms or not any(raised):
                 return None
             pivot = UNIT
-        rest, scale = merged(powers, pivot.powers, -1), 1 / Fraction(bracket.terms[pivot])
+        rest, scale = merged(powers, pivot.powers, -1), lowest(1 / Fraction(bracket.terms[pivot]))
         remainder = [(merged(rest, m.powers), -c) for m, c in bracket.terms.items() if m != pivot]
         parts = [(merged(rest, {bracket: 1}), 1), *remainder]
         return combination((self.monomial(part), c * scale) for part, c in parts)
@@ -258,6 +266,8 @@ class Algebra:
         below = [atom for atom, k in powers.items() if k < 0]
         below += [a for b in below if isinstance(b, Bracket) for m in b.terms for a in m.powers]
         wanted = [a for a in (*below, *(r.pattern for r in self.rewrites)) if isinstance(a, Total)]
+        if not wanted or len(variables) < 2:
+            return
         shapes = {total.body.shape for total in wanted}
         for size in sorted({len(total.variables) for total in wanted} - {len(variables)}):
             for first in combinations(variables, size):
@@ -267,7 +277,7 @@ class Algebra:
 
     def at(self, polynomial: Polynomial, to: Renaming) -> Polynomial:
         """The polynomial at other points, brought to normal form again."""
-        return combination((self._powers_at(m.powers, to), c) for m, c in polynomial.items())
+        return combination([(self._powers_at(m.powers, to), c) for m, c in polynomial.items()])
 
     def _powers_at(self, powers: Powers, to: Renaming) -> Polynomial:
         return self.times(*(self._power_at(atom, k, to) for atom, k in powers.items()))

@@ -46,7 +46,8 @@ class Dual:
             return self.chained(self.value * other, other)
         if other.level > self.level:
             return other * self
-        return self * other.value + other.chained(NOUGHT, self.value)
+        through_self = self.chained(self.value * other.value, other.value)
+        return through_self + other.chained(NOUGHT, self.value)
 
     __radd__ = __add__
     __rmul__ = __mul__

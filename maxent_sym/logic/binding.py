@@ -147,6 +147,7 @@ def matches(pattern: Atom, atom: Atom, known: Renaming | None = None) -> Iterato
     if prod(map(len, options)) > MOST_NAMINGS:
         raise ExhaustedError
     for images in product(*options):
-        to = {**known, **dict(zip(unknown, images, strict=True))}
+        to = dict(known)
+        to.update(zip(unknown, images, strict=True))
         if renamed(pattern, to) == atom:
             yield to

@@ -102,10 +102,10 @@ class Guesser:
                 if self.algebra.signs.of_factored(Factored(1, whole.powers)) <= NONNEGATIVE
                 else -1
             )
-            weight = Factored(sign * abs(whole.coefficient), whole.powers)
-            for atom, slope in slopes.items():
+            weight = Factored(sign * abs(Fraction(whole.coefficient)), whole.powers)
+            for other, slope in slopes.items():
                 if not (share := factored(slope) / weight).powers:
-                    ratio *= self._exp_of(atom, -share.coefficient)
+                    ratio *= self._exp_of(other, -share.coefficient)
             yield from self._normalised(over, weight, ratio)
             for other in slopes:
                 if other != logarithm:

@@ -22,12 +22,16 @@ from maxent_sym.logic.terms import (
 Guards = frozenset[Term]  # the factors that multiply a term: where one is 0, log 0 does no harm
 
 
-@lru_cache(maxsize=512)
 def conditions(term: Term, *, interior: bool = False) -> tuple[Relation, ...]:
     """Inner conditions come first. Each holds for all values of the indices that the term binds.
 
     The interior leaves out the points that only 0 log 0 = 0 defines.
     """
+    return _conditions(term, interior)
+
+
+@lru_cache(maxsize=512)
+def _conditions(term: Term, interior: bool) -> tuple[Relation, ...]:
     return tuple(dict.fromkeys(_Walk(term.free, interior).visit(term)))
 
 
@@ -37,7 +41,7 @@ class _Walk:
         self.seen: set[tuple[Term, Guards]] = set()
 
     def visit(self, term: Term, guards: Guards = frozenset()) -> Iterator[Relation]:
-        if not term.parts or (term, guards) in self.seen:
+        if term.is_total or (term, guards) in self.seen:
             return
         self.seen.add((term, guards))
         match term:

@@ -198,9 +198,9 @@ def _operation(term: Term) -> _Code:
             combine = _total if isinstance(term, Add) else _product
             return lambda evaluator, at: combine([part(evaluator, at) for part in parts])
         case Sum(index) | Product(index):
-            return _over(index, *parts, _total if isinstance(term, Sum) else _product)
+            return _over(index, parts[0], _total if isinstance(term, Sum) else _product)
         case Pow(_, exponent):
-            return _power(*parts, exponent.rational)
+            return _power(parts[0], parts[1], exponent.rational)
         case Exp():
             return lambda evaluator, at: arithmetic.exp(_regular(parts[0](evaluator, at)))
         case Log(argument):

@@ -187,6 +187,11 @@ class Repeated(Binder):
     """The product of the body over the variables."""
 
 
+def lowest(number: Rational) -> Rational:
+    """A whole number as an `int`, which is far quicker to work with."""
+    return number.numerator if number.denominator == 1 else number
+
+
 def constant(value: Rational) -> Polynomial:
     return {UNIT: value} if value else {}
 
@@ -198,20 +203,22 @@ def alone(atom: Atom) -> Polynomial:
 def collected(terms: Iterable[tuple[Monomial, Rational]]) -> Polynomial:
     total: dict[Monomial, Rational] = {}
     for monomial, coefficient in terms:
-        total[monomial] = total.get(monomial, 0) + coefficient
+        total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
     return {monomial: c for monomial, c in total.items() if c}
 
 
 def combination(parts: Iterable[tuple[Polynomial, Rational]]) -> Polynomial:
-    return collected((m, c * scale) for part, scale in parts for m, c in part.items())
+    return collected([(m, c * scale) for part, scale in parts for m, c in part.items()])
 
 
 def added(*parts: Polynomial) -> Polynomial:
-    return collected(term for part in parts for term in part.items())
+    return collected([term for part in parts for term in part.items()])
 
 
 def scaled(polynomial: Polynomial, scale: Rational) -> Polynomial:
-    return combination([(polynomial, scale)])
+    if scale == 1:
+        return polynomial
+    return {monomial: c * scale for monomial, c in polynomial.items()} if scale else {}
 
 
 def minus(left: Polynomial, right: Polynomial) -> Polynomial:

@@ -58,6 +58,8 @@ def from_sympy(claim: object, assuming: Iterable[object] = ()) -> tuple[Relation
     relations = [_checked(claim), *(_checked(item) for item in assumed if item is not sympy.true)]
     reader = _Reader(Ranges(relations))
     read, *hypotheses = map(reader.relation, relations)
+    for size in reader.ranges.ends():
+        reader.term(size, {})  # for the sign that it was declared with
     return read, [Fact(relation) for relation in (*hypotheses, *reader.declared)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from maxent_sym.logic.algebra import Algebra
 from maxent_sym.logic.derivative import differentiate
-from maxent_sym.logic.forms import Place, Polynomial, Variable, added, constant, fresh
+from maxent_sym.logic.forms import Place, Polynomial, Variable, added, constant, fresh, lowest
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import (
     Add,
@@ -67,17 +67,17 @@ class _Reader:
         self.done: dict[tuple[Term, tuple[Variable, ...]], Polynomial] = {}
 
     def read(self, term: Term, scope: Scope) -> Polynomial:
+        if isinstance(term, Number):
+            return constant(lowest(term.value))
         key = term, tuple([scope[index] for index in sorted(term.free, key=id)])
-        if key not in self.done:
+        if (form := self.done.get(key)) is None:
             self.algebra.budget.spend()
-            self.done[key] = self._read(term, scope)
-        return self.done[key]
+            form = self.done[key] = self._read(term, scope)
+        return form
 
     def _read(self, term: Term, scope: Scope) -> Polynomial:
         algebra = self.algebra
         match term:
-            case Number(value):
-                return constant(value.numerator if value.denominator == 1 else value)
             case Entry(symbol, points):
                 return algebra.leaf(symbol, tuple(_place(p, scope) for p in points))
             case Mul(factors):
@@ -109,10 +109,12 @@ class _Reader:
 
     def _product(self, factors: tuple[Term, ...], scope: Scope) -> Polynomial:
         """0 log 0 = 0: logarithms are read last, and not at all after a zero."""
-        product = constant(1)
+        forms: list[Polynomial] = []
         for factor in sorted(factors, key=lambda factor: isinstance(factor, Log)):
-            product = self.algebra.times(product, self.read(factor, scope)) if product else product
-        return product
+            if not (form := self.read(factor, scope)):
+                return {}
+            forms.append(form)
+        return self.algebra.times(*forms)
 
     def _power(self, base: Term, exponent: Term, scope: Scope) -> Polynomial:
         """b > 0  ⊢  b^e = exp(e log b)"""

@@ -29,6 +29,7 @@ class Prover:
 
     def __init__(self) -> None:
         self.budget, self.search_budget = Budget(STEPS), Budget(ALL_SEARCH_STEPS)
+        self.goals: dict[tuple[Relation, Facts, bool], Goal] = {}  # those that were not evident
         self.exhausted = False
 
     def grounds(self, claim: Relation, facts: Facts) -> Sources | None:
@@ -55,12 +56,14 @@ class Prover:
     def _by_stages(self, claim: Relation, facts: Facts, searching: bool) -> Sources | None:
         for stage, interior in _stages(claim, facts, searching):
             try:
-                with self.budget.share(ATTEMPT_STEPS) as budget:
-                    goal = Goal(claim, theory_of(stage), budget, interior=interior)
+                if (goal := self.goals.get((claim, stage, interior))) is None:
+                    with self.budget.share(ATTEMPT_STEPS) as budget:
+                        goal = Goal(claim, theory_of(stage), budget, interior=interior)
                     if goal.is_evident():
                         return self._pruned(claim, stage, goal.used)
-                    if searching and self._search(goal):
-                        return goal.used
+                    self.goals[claim, stage, interior] = goal
+                if searching and self._search(goal):
+                    return goal.used
             except ExhaustedError:
                 self.exhausted = True
         return None if searching or self.exhausted else self._at_its_own_indices(claim, facts)

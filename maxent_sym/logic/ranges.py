@@ -121,6 +121,9 @@ class Ranges:
     def _used_as_numbers(self, relation: sympy.Basic) -> set[sympy.Symbol]:
         return set(relation.free_symbols) & set().union(*self._free.values())
 
+    def ends(self) -> list[sympy.Symbol]:
+        return list(self._sizes)
+
     def is_summed(self, sort: Sort) -> bool:
         return any(sort in sorts for sorts in self._summed.values())
 

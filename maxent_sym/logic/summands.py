@@ -56,7 +56,7 @@ def embeddings(small: Powers, big: Powers, to: Renaming | None = None) -> Iterat
         return
     (pattern, k), *rest = small.items()
     for atom, n in big.items():
-        if n * k > 0 and abs(n) >= abs(k):
+        if n >= k > 0 or n <= k < 0:
             for extended in matches(pattern, atom, to):
                 yield from embeddings(dict(rest), merged(big, {atom: -k}), extended)
 

@@ -5,7 +5,6 @@ Building a term never simplifies it, so `u / u` still needs `u ≠ 0` when it re
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -65,7 +64,7 @@ class Term:
 
     @cached_property
     def _fields(self) -> tuple[object, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        return tuple([getattr(self, name) for name in self.__match_args__])
 
     @cached_property
     def _hash(self) -> int:
@@ -94,16 +93,22 @@ class Term:
     @cached_property
     def free(self) -> frozenset[Index]:
         """The indices that no sum or product in this term binds."""
-        below = frozenset[Index]().union(*(part.free for part in self.parts))
         if isinstance(self, Sum | Product):
-            return below - {self.index}
-        return below | indices_of(*points_of(self))
+            return self.body.free - {self.index}
+        own = frozenset([point for point in points_of(self) if isinstance(point, Index)])
+        return own.union(*[part.free for part in self.parts])
 
     @cached_property
     def symbols(self) -> frozenset[Symbol]:
         if isinstance(self, Entry):
             return frozenset({self.symbol})
-        return frozenset[Symbol]().union(*(part.symbols for part in self.parts))
+        return _NO_SYMBOLS.union(*[part.symbols for part in self.parts])
+
+    @cached_property
+    def is_total(self) -> bool:
+        """Whether it has no logarithm or power, and so a value everywhere."""
+        partial = isinstance(self, Log | Pow | Derivative)
+        return not partial and all(part.is_total for part in self.parts)
 
     @cached_property
     def rational(self) -> Fraction | None:
@@ -163,6 +168,7 @@ class Term:
         return Pow(self, as_term(other))
 
 
+_NO_SYMBOLS: frozenset[Symbol] = frozenset()
 Operand = Term | int | Fraction
 
 
@@ -311,19 +317,18 @@ class Fact:
     solves: Symbol | None = None
 
 
-def points_of(term: Term) -> Iterator[Point]:
+def points_of(term: Term) -> list[Point]:
     """The points at the top of a term, each followed by those that it depends on."""
-    match term:
-        case Entry(_, points) | Named(_, points):
-            yield from _unfolded(points)
-        case Delta(left, right):
-            yield from _unfolded((left, right))
-        case Position(point):
-            yield from _unfolded((point,))
+    if isinstance(term, Entry | Named):
+        return _unfolded(term.points)
+    if isinstance(term, Delta):
+        return _unfolded((term.left, term.right))
+    return _unfolded((term.point,)) if isinstance(term, Position) else []
 
 
-def _unfolded(points: tuple[Point, ...]) -> Iterator[Point]:
-    for point in points:
-        yield point
-        if isinstance(point, Choice):
-            yield from _unfolded(point.points)
+def _unfolded(points: tuple[Point, ...]) -> list[Point]:
+    return [
+        point
+        for top in points
+        for point in ([top, *_unfolded(top.points)] if isinstance(top, Choice) else [top])
+    ]

@@ -200,5 +200,5 @@ class _Builder:
             self.sums[source] = rewrite
 
     def _is_simpler(self, source: Fact | Relation, pattern: Atom) -> bool:
-        """Of two rewrites of sums, only the shorter may undo the other, or they could take turns."""
+        """Of two rewrites of sums only the shorter may undo the other, lest they take turns."""
         return source in self.sums and len(self.sums[source].pattern) <= len(pattern)

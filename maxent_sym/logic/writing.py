@@ -129,7 +129,7 @@ class Writer:
         atom, above = shared.most_common(1)[0][0]
         holding = [m for m in polynomial if atom in m.powers and (m.powers[atom] > 0) == above]
         common = {
-            a: min((m.powers[a] for m in holding), key=abs)
+            a: (min if k > 0 else max)(m.powers[a] for m in holding)
             for a, k in holding[0].powers.items()
             if all(m.powers.get(a, 0) * k > 0 for m in holding)
         }

@@ -49,6 +49,7 @@ class Context:
     conventions: Conventions | None
     glossary: Glossary = field(default_factory=Glossary)
     section: int = 0
+    solved_in: int = 0  # the sections before this one hold an earlier Lagrangian
     premises: list[Premise] = field(default_factory=list)
     slopes: list[Slope] = field(default_factory=list)
     lagrangians: dict[str, Lagrangian] = field(default_factory=dict)
@@ -73,7 +74,7 @@ class Context:
     def enter(self, statement: Statement) -> None:
         if statement.section != self.section:
             self.section = statement.section
-            self.premises = [p for p in self.premises if p.until is None or p.until >= self.section]
+            self.premises = [p for p in self.premises if p.standing != Standing.OFFERED]
 
     def use_of(self, symbol: Symbol) -> Use | None:
         unknown = self.glossary.unknowns.get(symbol)
@@ -96,7 +97,7 @@ class Context:
 
     def hold(self, premise: Premise) -> None:
         kept = [old for old in self.premises if old.source != premise.source]
-        self.premises = [*kept, premise][-MAX_PREMISES:]
+        self.premises = [*kept, replace(premise, section=self.section)][-MAX_PREMISES:]
         relation = premise.fact.relation
         for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
             if other == as_term(1) and (symbol := _summed_symbol(side)):
@@ -112,8 +113,7 @@ class Context:
         sides = (relation.left, relation.right)
         lone = [side.symbol for side in sides if isinstance(side, Entry) and relation.sign == "="]
         fact = cited(relation, str(claim), line, lone[0] if lone else None)
-        until = self.section if standing == Standing.OFFERED else None
-        self.hold(Premise(fact, standing, str(claim), until))
+        self.hold(Premise(fact, standing, str(claim)))
 
     def in_force(self, relation: Relation, *, solving: bool) -> list[Premise]:
         """`solving` brings in the latest derivatives that the prose has set to zero."""

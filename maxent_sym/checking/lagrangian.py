@@ -58,13 +58,22 @@ def recognise(matter: Matter, head: s.Name, value: Term) -> None:
             frozenset(m for m, residual in enforced.items() if residual.symbols <= variables),
         )
     }
-    context.premises = [p for p in context.premises if p.standing != Standing.DERIVED]
+    context.premises = [p for p in context.premises if not _is_of_an_earlier_problem(p, context)]
+    context.glossary.forget_restatements()
+    context.solved_in = context.section + 1
     context.slopes = [_stationary(matter, head, value, x) for x in sorted(variables, key=repr)]
     for multiplier, residual in enforced.items():
         if not isinstance(residual, Sum | Named) and not _is_settled(residual, context):
             relation = Relation(residual, "=", ZERO)
             fact = cited(relation, latex(relation), matter.line)
             context.hold(Premise(fact, Standing.STATED, multiplier.template))
+
+
+def _is_of_an_earlier_problem(premise: Premise, context: Context) -> bool:
+    """A new Lagrangian states its own constraints, and has a solution of its own."""
+    constrains = premise.is_equation and any(map(context.is_model, premise.symbols))
+    stale = constrains and len(premise.symbols) > 1 and premise.section < context.solved_in
+    return premise.standing == Standing.DERIVED or stale
 
 
 def _direct(term: Term) -> Iterator[Symbol]:

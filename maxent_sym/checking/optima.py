@@ -11,6 +11,7 @@ from maxent_sym.checking.verdicts import proved
 from maxent_sym.logic.step import Step
 from maxent_sym.logic.terms import Entry, Named
 from maxent_sym.reading import syntax as s
+from maxent_sym.reading.alphabet import Use
 from maxent_sym.words import Words
 
 _PROBLEM = Words("states a problem or names its solution", "陈述一个优化问题，或给它的解命名")
@@ -18,8 +19,10 @@ _SAME = Words("both sides have the same optimiser", "两边的最优解相同")
 
 
 def has_optimum(matter: Matter) -> bool:
-    sides = (matter.left, matter.right)
-    return any(isinstance(node, s.Optimum) for side in sides if side for node in side.walk())
+    """Whether a side is a max or a min, perhaps with a sign before it."""
+    sides = [s.bare(side) for side in (matter.left, matter.right) if side]
+    sides += [side.terms[0].body for side in sides if isinstance(side, s.Terms)]
+    return any(isinstance(side, s.Optimum) for side in sides)
 
 
 def _body(text: str, node: s.Node | None) -> tuple[str, str]:
@@ -33,12 +36,12 @@ def judge_optimum(matter: Matter) -> Step:
     context, claim = matter.context, matter.claim
     (one, left), (other, right) = _body(claim.left, matter.left), _body(claim.right, matter.right)
     inner = replace(matter, claim=Claim(left, claim.sign, right))
-    if has_optimum(inner) or claim.sign not in "=≔≡":
+    if (one and has_optimum(inner)) or claim.sign not in "=≔≡":
         return given(_PROBLEM)
     head, meant = definitions.head_of(context, inner.left), context.reader.try_term(left)
     if not one:
         if head and matter.is_first and isinstance(meant, Entry):
-            context.clouded.add(head.family)
+            _name_optimum(matter, head)
         return given(_PROBLEM)
     value = context.reader.try_term(right)
     if head and value and matter.is_first and not isinstance(meant, Named) and other in ("", one):
@@ -49,6 +52,17 @@ def judge_optimum(matter: Matter) -> Step:
     if meant and value and (other or not matter.is_first or _is_formula(inner.right)):
         return _same_optimiser(inner, flipped=bool(other) and one[-3:] != other[-3:], equal=one == other == one[-3:] or not other) or given(_PROBLEM)
     return given(_PROBLEM)
+
+
+def _name_optimum(matter: Matter, head: Use) -> None:
+    """`Ψ(λ) = min L = L(P_λ, λ)`: the name takes the first value that is spelt out, if any."""
+    context, statement = matter.context, matter.statement
+    for link, side in zip(statement.links[1:], statement.sides[2:], strict=True):
+        value = context.reader.try_term(side.text)
+        if link.sign == "=" and value and not isinstance(value, Entry):
+            definitions.install(context, head, side.text, matter.line)
+            return
+    context.clouded.add(head.family)
 
 
 def _is_formula(node: s.Node | None) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from maxent_sym.logic.latex import latex
+from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.logic.substitution import Rule, substitute
 from maxent_sym.logic.terms import Fact, Relation, Symbol
 from maxent_sym.words import Words
@@ -26,7 +27,7 @@ class Premise:
     fact: Fact
     standing: Standing
     source: str = ""  # as written, so that a repeated statement is held once
-    until: int | None = None  # the last section in which it holds
+    section: int = 0
 
     @property
     def symbols(self) -> frozenset[Symbol]:
@@ -39,7 +40,9 @@ class Premise:
     @property
     def is_implicit(self) -> bool:
         """An equation such as E_P f = E_P̃ f, which is solved for nothing."""
-        return self.is_equation and self.fact.solves is None and len(self.symbols) > 2
+        algebraic = vocabulary(self.fact.relation.difference).is_algebraic
+        unsolved = self.is_equation and self.fact.solves is None
+        return unsolved and (len(self.symbols) > 2 or not algebraic) and self.standing != Standing.OFFERED
 
     def after(self, rules: dict[Symbol, Rule]) -> "Premise":
         """The same premise, once some of its unknowns have been given a definition."""

@@ -8,14 +8,14 @@ from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.checking.trial import Attempt, Trial, proof_of
-from maxent_sym.logic.decide import screen
+from maxent_sym.logic.decide import refute, screen
 from maxent_sym.reading.reading import Twist
 from maxent_sym.reading.syntax import Unreadable
 from maxent_sym.reading.tokens import spell, tokenize
 
 _MEANT = {Twist.MODEL, Twist.WIDE_SUM}
 MAX_CANDIDATES = 150  # for each mistake
-MAX_PROOFS = 6  # candidates that pass the screen and then find no proof
+MAX_PROOFS = 10  # candidates that pass the screen and then find no proof
 
 
 @dataclass(frozen=True)
@@ -26,21 +26,34 @@ class Repair:
 
 def find_repair(trial: Trial, *, telling_only: bool) -> Repair | None:
     suspect = Suspect(trial)
-    for mistake in sorted(MISTAKES.values(), key=lambda each: not each.symptom(suspect)):
-        if mistake.telling or not telling_only:
-            if claim := first_proved(trial, mistake.repairs(suspect)):
-                return Repair(mistake, claim)
-    return None
+    mistakes = [each for each in MISTAKES.values() if each.telling or not telling_only]
+    mistakes.sort(key=lambda each: not each.symptom(suspect))
+    plausible = (
+        (Repair(mistake, claim), attempt)
+        for mistake in mistakes
+        for claim, attempt in _plausible(trial, mistake.repairs(suspect))
+    )
+    return next((found for found, attempt in islice(plausible, MAX_PROOFS) if proof_of(attempt)), None)
 
 
 def first_proved(trial: Trial, candidates: Iterable[Claim]) -> Claim | None:
-    plausible = (
-        (claim, attempt)
-        for claim in islice(_distinct(candidates), MAX_CANDIDATES)
-        for attempt in _attempts(trial, claim)
-        if screen(attempt.read.relation, attempt.explicit)
-    )
-    return next((c for c, attempt in islice(plausible, MAX_PROOFS) if proof_of(attempt)), None)
+    plausible = islice(_plausible(trial, candidates), MAX_PROOFS)
+    return next((claim for claim, attempt in plausible if proof_of(attempt)), None)
+
+
+def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Claim, Attempt]]:
+    for claim in islice(_distinct(candidates), MAX_CANDIDATES):
+        for attempt in _attempts(trial, claim):
+            if screen(attempt.read.relation, attempt.explicit):
+                if claim.sign != trial.claim.sign or _is_tight(attempt):
+                    yield claim, attempt
+
+
+def _is_tight(attempt: Attempt) -> bool:
+    """Any edit that adds enough slack makes a bound true. The one meant still reaches equality."""
+    relation = attempt.read.relation
+    strict = {"≤": "<", "≥": ">"}.get(relation.sign)
+    return strict is None or bool(refute(replace(relation, sign=strict), attempt.explicit))  # type: ignore[arg-type]
 
 
 def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:

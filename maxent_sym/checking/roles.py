@@ -333,8 +333,9 @@ def _as_claim(trial: Trial) -> Step:
 def _taken_on_trust(trial: Trial, step: Step) -> Step:
     """Later steps may lean on it, so they must not be refuted without it."""
     matter, context, relation = trial.matter, trial.matter.context, trial.best.relation
-    if matter.is_first and not matter.differentiates and trial.claim.sign != "∝":
-        if matter.cue in (Cue.ASSUMES, Cue.SETS, Cue.WHERE, Cue.DEFINES):
+    stipulated = matter.cue in (Cue.ASSUMES, Cue.SETS, Cue.WHERE, Cue.DEFINES)
+    if matter.is_first and not matter.differentiates and trial.claim.sign != "∝" and (stipulated or trial.fails_at_a_glance):
+        if stipulated:
             context.assume(trial.claim, relation, matter.line, Standing.DERIVED if matter.cue == Cue.SETS else Standing.STATED)
             return given(ASSUMED, relation)
         context.assume(trial.claim, relation, matter.line, Standing.DERIVED)

@@ -21,6 +21,7 @@ from maxent_sym.reading.reading import Twist
 from maxent_sym.words import Words
 
 _CASE = Words("in the case ${case}$", "在 ${case}$ 的情形下")
+_NO_INDEX = Words("cannot tell what varies on the two sides of ∝", "无法确定 ∝ 两边随哪个量变化")
 _SIZE = Words("${name} = {size}$", "${name} = {size}$")
 
 
@@ -217,7 +218,8 @@ class Trial:
     def proved(self) -> Success | None:
         for attempt in self.attempts():
             self.tried.append(attempt)
-            if success := proof_of(attempt):
+            usual = attempt.read.twists == self.best.twists
+            if success := proof_of(attempt, thorough=usual):
                 return success
         return None
 
@@ -227,10 +229,13 @@ class Trial:
 
     def outcome(self) -> Step:
         """After `proved` has failed: false only if every reading is refuted."""
-        steps = [self.decided(attempt) for attempt in self.tried]
-        undecided = [step for step in steps if step.verdict != Verdict.FALSE]
-        tested = [step for step in undecided if step.verdict != Verdict.UNCHECKED]
-        return (tested or undecided or steps or [Step(verdict=Verdict.UNCHECKED)])[0]
+        first = None
+        for attempt in self.tried:
+            step = self.decided(attempt)
+            if step.verdict != Verdict.FALSE:
+                return step
+            first = first or step
+        return first or Step(verdict=Verdict.UNCHECKED, message=_NO_INDEX)
 
     def decided(self, attempt: Attempt) -> Step:
         """Equations on an absent distribution may be too hard to meet; then they are left out."""
@@ -259,11 +264,14 @@ class Trial:
         )
 
 
-def proof_of(attempt: Attempt) -> Success | None:
+def proof_of(attempt: Attempt, *, thorough: bool = True) -> Success | None:
+    """Only a thorough try reaches for the equations that are hard to find an instance of."""
     relation = attempt.read.relation
     for facts in attempt.tiers():
         if screen(relation, facts) and (proof := prove(relation, facts)):
             return Success(attempt, proof)
+        if not thorough and facts == attempt.explicit:
+            break
     return None
 
 

@@ -21,7 +21,8 @@ _BRACKETS = Words("{title}: {reason}", "{title}：{reason}")
 def judge_unreadable(matter: Matter, error: s.Unreadable) -> Step:
     claim, context = matter.claim, matter.context
     if not (claim.left and claim.right):
-        return Step(verdict=Verdict.UNCHECKED, message=_FRAGMENT)
+        verdict = Verdict.UNCHECKED if matter.statement.display else Verdict.GIVEN
+        return Step(verdict=verdict, message=_FRAGMENT)
     for earlier in reversed(matter.statement.sides[: matter.at][-2:]):
         signs = {link.sign for link in matter.statement.links[: matter.at]}
         if signs == {"="} and context.reader.try_term(claim.left) is None:

@@ -63,6 +63,12 @@ class Glossary:
         self.definitions[head.base] = [old for old in earlier if old.head.template != head.template]
         self._forget(head.base)
 
+    def forget_restatements(self) -> None:
+        for base, row in self.definitions.items():
+            if any(each.restated for each in row):
+                self.definitions[base] = [each for each in row if not each.restated]
+                self._forget(base)
+
     def hold_constant(self, use: Use) -> None:
         self.constants.add(use.template)
         self.expansions.clear()

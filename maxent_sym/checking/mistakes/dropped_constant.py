@@ -43,6 +43,8 @@ def factors(suspect: Suspect) -> list[str]:
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
+    if not suspect.trial.best.relation.difference.symbols and isinstance(suspect.trial.matter.right, s.Numeral):
+        return
     for draft in suspect.drafts:
         yield from constants(draft)
     draft = suspect.draft("right")

@@ -80,11 +80,13 @@ def shortest(multipliers: Floats, flat: Floats | None, sizes: Floats) -> Floats:
     if flat is None or not len(flat) or not multipliers.any():
         return multipliers
     used = flat.any(axis=0)
-    basis = np.linalg.qr(flat[:, used].T)[0]
-    result = multipliers.copy()
-    result[used] -= basis @ (basis.T @ multipliers[used])
-    # Between features of wildly different sizes, rounding in that sum would change the model.
-    return result if abs(result) @ sizes <= 1e4 * (1 + abs(multipliers) @ sizes) else multipliers
+    flat = flat / np.abs(flat).max(axis=1, keepdims=True)
+    along = np.linalg.lstsq(flat[:, used].T, multipliers[used])[0]
+    # Between features of wildly different sizes, rounding in the sum would change the model.
+    terms = (np.abs(along) @ np.abs(flat)) @ sizes
+    return (
+        multipliers - along @ flat if terms <= 1e4 * (1 + abs(multipliers) @ sizes) else multipliers
+    )
 
 
 @dataclass(frozen=True)

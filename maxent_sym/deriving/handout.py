@@ -16,7 +16,9 @@ from maxent_sym.display.blocks import Block, Formula, Heading, Paragraph, Plot, 
 from maxent_sym.display.shown import Page, Shown
 from maxent_sym.logic.step import Verdict
 from maxent_sym.solving import report
+from maxent_sym.solving.solution import Solution
 from maxent_sym.solving.solve import solve
+from maxent_sym.solving.tables import ROWS
 from maxent_sym.words import Language, Words, joined
 
 if TYPE_CHECKING:
@@ -60,6 +62,7 @@ _DOUBTS = {
         "This could not be compared with ({number}).", "未能将此式与式 ({number}) 比较。"
     ),
 }
+_CAPTION = Words("The solution, and how the methods reach it.", "问题的解及各算法的收敛过程。")
 _OMITTED = Words(
     "Others of the same form are left out: {count}.", "另有 {count} 个同样形式的式子，从略。"
 )
@@ -96,6 +99,10 @@ class Handout(Shown):
         return Page(tuple(block for key in keys for block in self._beside(self.general.step(key))))
 
     def blocks(self) -> Sequence[Block]:
+        return self._blocks
+
+    @cached_property
+    def _blocks(self) -> tuple[Block, ...]:
         problem = self.derivation.problem
         blocks: list[Block] = [
             Heading(problem.title or self.general.title, 1),
@@ -107,10 +114,11 @@ class Handout(Shown):
             blocks.append(Heading(section.title))
             blocks += (block for step in section.steps for block in self._beside(step))
         if not problem.is_symbolic:
-            blocks += (respelt(block, r"\lambda", self.letter) for block in self._answer)
+            answer = _answer(self.derivation.solve(), plots=self.plots)
+            blocks += (respelt(block, r"\lambda", self.letter) for block in answer)
         if self.holds:
             blocks.append(Paragraph(_AGREE.fill(count=len(self.agreement))))
-        return blocks
+        return tuple(blocks)
 
     def json(self, lang: Language = "en") -> dict[str, Any]:
         return {
@@ -153,24 +161,24 @@ class Handout(Shown):
         if doubt := _DOUBTS.get(self.agreement.get(step.key, Verdict.GIVEN)):
             yield Paragraph(doubt.fill(number=number))
 
-    @cached_property
-    def _answer(self) -> list[Block]:
-        solution = self.derivation.solve()
-        blocks = [Heading(Words("The answer", "求解结果")), *report.verdict(solution)]
-        blocks += [*report.multipliers(solution), *report.distribution(solution)]
-        if solution.certificate is None:
-            return blocks
+
+def _answer(solution: Solution, *, plots: bool) -> Iterator[Block]:
+    yield Heading(Words("The answer", "求解结果"))
+    for part in (report.verdict, report.multipliers, report.distribution):
+        yield from part(solution)
+    if solution.certificate is None:
+        return
+    if plots:
+        from maxent_sym.plots import overview
+
+        yield Plot(lambda lang: overview(solution, lang=lang).svg(), _CAPTION)
+    if solution.problem.cells <= ROWS:
         exactly = solve(solution.problem, exact=True)
         if exactly.exact and any(p.polynomial for p in exactly.exact.probabilities.values()):
-            blocks += [Heading(Words("The exact answer", "精确解")), *report.exact(exactly)]
-        if self.plots:
-            from maxent_sym import plots
-
-            caption = Words(
-                "The solution, and how the methods reach it.", "问题的解及各算法的收敛过程。"
-            )
-            blocks.append(Plot(lambda lang: plots.overview(solution, lang=lang).svg(), caption))
-        return [*blocks, Heading(Words("Cross-check", "交叉验证")), *report.cross_check(solution)]
+            yield Heading(Words("The exact answer", "精确解"))
+            yield from report.exact(exactly)
+    yield Heading(Words("Cross-check", "交叉验证"))
+    yield from report.cross_check(solution)
 
 
 def handout(

@@ -1,5 +1,6 @@
 """The handout: the problem, each general step with this problem's form of it, and the answer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,7 @@ _FOLLOWS = {"kkt": "strong_duality"}
 # These two argue differently in general and on the table, so there is nothing to compare.
 _UNCOMPARED = {"minimum", "kkt"}
 _ROWS_IN_A_DISPLAY = 6
+_RATIONAL = re.compile(r"\\frac(?=\{\d+\}\{\d+\})")  # set small, as there are so many of them
 
 _DEFINE = Words("For this problem, define", "对于本题，定义")
 _DERIVATIVES = Words("In this problem the derivatives are", "本题的各偏导数为")
@@ -150,11 +152,11 @@ class Handout(Shown):
 
     def _written_out(self, step: WrittenStep, number: str) -> Iterator[Block]:
         yield Paragraph(_LEADS.get(step.key, step.reason))
-        formulas = step.formulas(self.letter)
+        formulas = [_RATIONAL.sub(r"\\tfrac", latex) for latex in step.formulas(self.letter)]
         for start, suffix in zip(
             range(0, len(formulas), _ROWS_IN_A_DISPLAY), ascii_lowercase, strict=False
         ):
-            rows = r" \\ ".join(formulas[start : start + _ROWS_IN_A_DISPLAY])
+            rows = r", \\ ".join(formulas[start : start + _ROWS_IN_A_DISPLAY])
             yield Formula(rows, number and number + suffix, step.verdict)
         if step.omitted:
             yield Paragraph(_OMITTED.fill(count=step.omitted), aside=True)

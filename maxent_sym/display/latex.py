@@ -90,7 +90,7 @@ def _span(span: b.Span) -> str:
         case b.Math(latex):
             return f"${latex}$"
         case b.Code(text):
-            return rf"\texttt{{{in_text(text)}}}"
+            return rf"\texttt{{{in_text(text)}}}".replace("'", r"\textquotesingle{}")
     return re.sub(r"^-(?=\d)", r"\\textminus{}", in_text(span))
 
 

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from maxent_sym.display.blocks import Block
+from maxent_sym.display.blocks import Block, Heading
 from maxent_sym.errors import InputError
 from maxent_sym.words import Language
 
@@ -46,7 +46,7 @@ class Shown(ABC):
         return self.text()
 
     def _repr_markdown_(self) -> str:
-        return self.markdown()
+        return self.show()._repr_markdown_()
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
@@ -66,7 +66,11 @@ class Page(Shown):
         return self.text(lang=self.lang)
 
     def _repr_markdown_(self) -> str:
-        return self.markdown(lang=self.lang)
+        """A cell's output keeps its headings below those of the notebook around it."""
+        lowered = (
+            replace(b, level=b.level + 2) if isinstance(b, Heading) else b for b in self.content
+        )
+        return Page(tuple(lowered)).markdown(lang=self.lang)
 
 
 def known_language(lang: Language) -> Language:

@@ -43,8 +43,11 @@ def convergence(axes: Axes, solution: Solution, traces: Traces, lang: Language) 
         shortfall = np.maximum(best - np.array([step.dual for step in trace]), floor)
         shortfall = shortfall[: np.argmin(shortfall) + 1]  # what follows is rounding
         _draw(axes, method, np.arange(len(shortfall), dtype=float), shortfall, lang)
-    axes.set_xscale("symlog", linthresh=1, linscale=0.3)
-    axes.xaxis.set_major_formatter("{x:g}")
+    if max(map(len, traces.values()), default=0) > 20:
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+        axes.xaxis.set_major_formatter("{x:g}")
+    else:
+        axes.locator_params("x", integer=True)
     axes.set(yscale="log", xlim=(0, None), xlabel=say(Words("iteration", "迭代次数"), lang))
     axes.set_ylabel(say(Words("distance of Ψ from its best value", "Ψ 与最优值之差"), lang))
     axes.set_title(say(Words("Convergence", "收敛过程"), lang))

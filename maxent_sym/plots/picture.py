@@ -51,7 +51,7 @@ class Picture(Figure):
         panels = (axes.get_legend_handles_labels() for axes in self.axes if not axes.get_legend())
         lines = {name: line for panel in panels for line, name in zip(*panel, strict=True)}
         if lines:
-            columns = 4 if len(self.axes) == 1 else len(lines)
+            columns = 4 if len(self.axes) == 1 and len(lines) > 5 else len(lines)
             style = {"ncols": columns, "frameon": False, "fontsize": "small"}
             self.legend(lines.values(), lines, loc="outside lower center", **style)
 

@@ -89,7 +89,7 @@ def test_it_has_the_problem_each_pair_of_steps_and_the_answers_in_order():
 def test_one_step_can_be_pasted():
     fragment = derive(example("brandeis-die")).handout().step("dual").latex(fragment=True)
     assert r"L(P_{\lambda},\lambda,\mu)" in fragment
-    assert r"\Psi = \frac{9}{2} \lambda_1 - \log Z" in fragment
+    assert r"\Psi = \tfrac{9}{2} \lambda_1 - \log Z" in fragment
     assert "documentclass" not in fragment
 
 

@@ -67,7 +67,7 @@ def test_every_variant_passes_strictly(variant, form, lang, tmp_path):
     [
         (r"\right) - \mu(x)", r"\right) + \mu(x)", *FORMS[0]),
         (r"\bigr) - \mu(x_2)", r"\bigr) + \mu(x_2)", *FORMS[1]),
-        (r"- \frac{3}{7} \log Z(x_2)", r"+ \frac{3}{7} \log Z(x_2)", *FORMS[2]),
+        (r"- \tfrac{3}{7} \log Z(x_2)", r"+ \tfrac{3}{7} \log Z(x_2)", *FORMS[2]),
         (r"[f_i] - E_{P_{\lambda}}", r"[f_i] + E_{P_{\lambda}}", *FORMS[3]),
     ],
 )

@@ -41,7 +41,7 @@ class Script:
 
     def define(self, key: str, reason: Text, *names: Named) -> None:
         rows = (f"{latex(name)} &:= {latex(name.value)}" for name in names)
-        self.state(key, reason, r" \\ ".join(rows), *names)
+        self.state(key, reason, r", \\ ".join(rows), *names)
 
     def claim(
         self,

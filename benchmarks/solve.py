@@ -1,8 +1,8 @@
 """The solver beside the fastest library, on one thread: python -m benchmarks.solve
 
 A peer gets its best solver at the loosest tolerance that reaches 1e-8 of the objective, relatively.
-Ours runs at its defaults, with validation and the certificate: the estimator to 1e-10, `solve` to
-full precision. Times are the least CPU time of interleaved runs. Memory is ours over the peer's:
+Ours includes validation and the certificate: the estimator at its default 1e-10, or `solve` at a
+proved 1e-8. Times are the least CPU time of interleaved runs. Memory is ours over the peer's:
 the data plus the peak that tracemalloc sees during a fit, and in brackets that peak alone.
 The Ising model needs `pip install scipy-maxentropy`.
 """
@@ -98,7 +98,7 @@ def ising(spins=14):
     by_feature = np.ascontiguousarray(features.T)
 
     def ours():
-        return ms.solve(ms.Problem.from_matrix(features, equals=targets))
+        return ms.solve(ms.Problem.from_matrix(features, equals=targets), tolerance=1e-8)
 
     def theirs(algorithm, tol):
         model = Model()

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from maxent_sym.problem.arrays import Arrays, Cellwise, Factored, Floats, Mask, dense, reach
-from maxent_sym.solving.curvature import MATRIX_LIMIT
 from maxent_sym.solving.dual import EPSILON
+from maxent_sym.solving.hessian.curvature import MATRIX_LIMIT
 
 _DENSE_ENTRIES = 200_000  # a sparse matrix this small is quicker dense
 _WHITENED_ENTRIES = 50_000_000

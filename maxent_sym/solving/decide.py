@@ -13,20 +13,23 @@ from maxent_sym.solving.coordinates import Coordinates
 from maxent_sym.solving.dependence import dependence
 from maxent_sym.solving.interior import Evidence
 from maxent_sym.solving.names import Status, TooHard
-from maxent_sym.solving.optimum import Fit, Optimum, settle
+from maxent_sym.solving.optimum import LOOSENESS, Fit, Optimum, settle
 from maxent_sym.solving.trace import Iterate, Progress
 
 EXACT_ENTRIES = 60_000  # cells × constraints
 
 
-def find_optimum(problem: Problem, progress: Progress | None = None) -> Optimum:
+def find_optimum(
+    problem: Problem, progress: Progress | None = None, tolerance: float = 0
+) -> Optimum:
+    """A large problem is solved only until its shortfall is proved to be within `tolerance`."""
     if is_small(problem):
         optimum = settle(problem.arrays, progress, persist=False)
         if _is_beyond_doubt(problem, optimum):
             return optimum
         with suppress(TooHard):
             return _exactly(problem, optimum)
-    return settle(problem.arrays, progress)
+    return settle(problem.arrays, progress, tolerance=tolerance / LOOSENESS)
 
 
 def is_small(problem: Problem) -> bool:

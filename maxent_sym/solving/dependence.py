@@ -7,9 +7,9 @@ from scipy.linalg import lapack
 
 from maxent_sym.problem.arrays import Factored, Features, Floats, Mask
 from maxent_sym.solving.coordinates import ROUNDING, Coordinates
-from maxent_sym.solving.covariance import covariance
-from maxent_sym.solving.curvature import MATRIX_LIMIT
 from maxent_sym.solving.dual import centred
+from maxent_sym.solving.hessian.covariance import covariance
+from maxent_sym.solving.hessian.curvature import MATRIX_LIMIT
 
 _SUSPECT = 1e-11  # a variance this small, beside the feature's square, calls for a closer look
 

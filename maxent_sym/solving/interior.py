@@ -15,9 +15,9 @@ from scipy.linalg import lapack
 
 from maxent_sym.problem.arrays import Cellwise, Features, Floats, Mask, reach
 from maxent_sym.solving.coordinates import Coordinates
-from maxent_sym.solving.covariance import covariance
-from maxent_sym.solving.curvature import MATRIX_LIMIT, Curvature
 from maxent_sym.solving.dual import EPSILON, Dual, Point, centred
+from maxent_sym.solving.hessian.covariance import covariance
+from maxent_sym.solving.hessian.curvature import MATRIX_LIMIT, Curvature
 
 CLOSE = 1e-9  # the largest proved shortfall in Ψ that counts as the optimum
 _BLURRED = 1e-7  # the largest effect on Ψ that rounding in the features may have

@@ -16,6 +16,7 @@ from maxent_sym.solving.names import Status
 from maxent_sym.solving.trace import Iterate, Progress, Recorder
 
 NEWTON_STEPS = 300
+LOOSENESS = 1e5  # of a cheaply proved shortfall, beside the one that Newton's method expects
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ def settle(
 
 def provable(tolerance: float) -> float:
     """What can be proved cheaply of a shortfall that Newton's method puts at `tolerance`."""
-    return max(CLOSE, 1e5 * tolerance)
+    return max(CLOSE, LOOSENESS * tolerance)
 
 
 def unique_dual(coordinates: Coordinates) -> Dual:

@@ -12,8 +12,8 @@ import numpy as np
 
 from maxent_sym.problem.arrays import Arrays, Floats
 from maxent_sym.solving.coordinates import Coordinates
-from maxent_sym.solving.curvature import Curvature
 from maxent_sym.solving.dual import EPSILON, Dual, Objective, Point
+from maxent_sym.solving.hessian.curvature import Curvature
 from maxent_sym.solving.interior import CLOSE
 from maxent_sym.solving.methods.gradient import gradient_ascent
 from maxent_sym.solving.methods.lbfgs import lbfgs

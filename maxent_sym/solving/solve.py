@@ -64,7 +64,7 @@ def solve(
     run = Run(chosen, tolerance, max_iterations, seed, progress, objective, by_scipy)
     arrays = problem.arrays
     with np.errstate(all="ignore"):  # whatever overflows fails the certificate
-        optimum = find_optimum(problem, progress)
+        optimum = find_optimum(problem, progress, tolerance / 2 * (chosen is Method.NEWTON))
         if optimum.status is Status.INFEASIBLE:
             conflict = smallest_conflict(problem, optimum)
             return Solution(problem, chosen, optimum.status, optimum, conflict=conflict)
@@ -90,7 +90,7 @@ def _fit(problem: Problem, optimum: Optimum, run: Run) -> tuple[Fit, bool]:
     if optimum.support is not None:  # the supplied Ψ has no maximum; that on the face does
         run = replace(run, objective=None, through_scipy=False)
     limit = inf if run.max_iterations is None else run.max_iterations
-    polished = run.method is Method.NEWTON and not run.tolerance and len(best.trace) - 1 <= limit
+    polished = run.method is Method.NEWTON and len(best.trace) - 1 <= limit
     if polished and run.objective is None:
         return best, True
     if optimum.is_exact and isinstance(arrays.features, Cellwise):

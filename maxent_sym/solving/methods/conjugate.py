@@ -3,9 +3,10 @@
 import numpy as np
 
 from maxent_sym.problem.arrays import Floats, Mask
-from maxent_sym.solving.covariance import Precision
-from maxent_sym.solving.curvature import Curvature, Inverse
 from maxent_sym.solving.dual import Point
+from maxent_sym.solving.hessian.covariance import Precision
+from maxent_sym.solving.hessian.curvature import Curvature
+from maxent_sym.solving.hessian.diagonal import Inverse
 
 _PRODUCTS_A_STEP = 300
 _PRODUCTS_IN_ALL = 6000  # after these the step is 0, which ends the run
@@ -40,7 +41,7 @@ class Products:
         self.settled = precondition if size < 1e-3 else None
         if size < enough:
             return np.asarray(unit * search.astype(float))
-        goal = norm * max(min(0.05, size**0.5), min(0.5, 0.3 * enough / size), 1e-6)
+        goal = norm * max(min(0.1, size**0.5), min(0.5, 0.3 * enough / size), 0.003)
         for _ in range(min(_PRODUCTS_A_STEP, _PRODUCTS_IN_ALL - self.count)):
             self.count += 1
             bent = self.features.through(search, covary)[1]

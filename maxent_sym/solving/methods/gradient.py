@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from maxent_sym.solving.curvature import Curvature
 from maxent_sym.solving.dual import Dual, Point
+from maxent_sym.solving.hessian.curvature import Curvature
 from maxent_sym.solving.methods.steps import climb, direction_at
 
 

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 
 from maxent_sym.problem.arrays import Floats, Mask
-from maxent_sym.solving.curvature import Curvature, Inverse
 from maxent_sym.solving.dual import Dual, Point
+from maxent_sym.solving.hessian.curvature import Curvature
+from maxent_sym.solving.hessian.diagonal import Inverse
 from maxent_sym.solving.methods.steps import climb, direction_at
 
 

@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from maxent_sym.problem.arrays import Arrays, Floats, Indices
-from maxent_sym.solving.curvature import Curvature
 from maxent_sym.solving.dual import Dual, Point, model
+from maxent_sym.solving.hessian.curvature import Curvature
 from maxent_sym.solving.methods.steps import direction_at
 
 _BATCHES = 16

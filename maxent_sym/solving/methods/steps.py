@@ -3,8 +3,8 @@
 import numpy as np
 
 from maxent_sym.problem.arrays import Floats
-from maxent_sym.solving.curvature import Inverse
 from maxent_sym.solving.dual import Dual, Point
+from maxent_sym.solving.hessian.diagonal import Inverse
 
 STEEP = 0.8
 TAIL = 0.36  # on an exponential tail, a Newton step leaves 1/e of the slope and is far too short

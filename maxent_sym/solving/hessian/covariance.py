@@ -23,9 +23,18 @@ def covariance(features: Features, mass: Floats, precision: Precision = np.float
     return _of_products(features, mass, weights, precision)
 
 
+def spread(mass: Floats) -> Floats:
+    """P̃ P (1 - P), scaled so that it is the exact curvature at the uniform distribution."""
+    return np.asarray(mass * (1 - mass / mass.sum(axis=0)) * (len(mass) / max(1, len(mass) - 1)))
+
+
+def stored(features: Features) -> Matrix:
+    return features.matrix if isinstance(features, Cellwise) else features.columns
+
+
 def is_sparse(features: Features) -> bool:
     """Whether sparse products beat dense ones on these features."""
-    matrix = features.matrix if isinstance(features, Cellwise) else features.columns
+    matrix = stored(features)
     return bool(12 * matrix.size < matrix.shape[0] * matrix.shape[1])  # size counts what is stored
 
 
@@ -73,11 +82,11 @@ def _by_pairs(features: Factored, mass: Floats, weights: Floats, precision: Prec
     result = np.empty((codes, width, codes, width))
     for a, b in combinations_with_replacement(range(codes), 2):
         left, right = (features.coding[:, [c]] - means[c] for c in (a, b))
-        spread = (mass * left * right).sum(axis=0, keepdims=True)
+        joint = (mass * left * right).sum(axis=0, keepdims=True)
         if a == b:
-            result[a, :, a] = grams(features, spread, precision)[0]
+            result[a, :, a] = grams(features, joint, precision)[0]
         else:
-            result[a, :, b] = result[b, :, a] = _sparse_gram(features.design(), spread[0])
+            result[a, :, b] = result[b, :, a] = _sparse_gram(features.design(), joint[0])
     return result.reshape(features.count, features.count)
 
 

@@ -31,9 +31,9 @@ def read_text(path: str | Path, *, encoding: str | None = None) -> str:
 
 def decode(raw: bytes, name: str, *, encoding: str | None = None) -> str:
     """The text, without a byte-order mark and with its line ends as they were saved."""
-    import chardet
-
     if encoding is None:
+        import chardet
+
         encoding = chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise InputError(_NOT_TEXT.fill(path=name))

@@ -26,5 +26,5 @@ def main() -> None:
     """
     # A run is short and makes little garbage. Searching SymPy's and SciPy's objects for some, as
     # they load and again as Python exits, would take a quarter of its time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)

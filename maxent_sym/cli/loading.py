@@ -46,7 +46,7 @@ def load(name: str, *, sigma: str | None, **options: Any) -> "Problem":
 
     path = Path(name)
     if name == path.stem and not os.path.isfile(name):  # noqa: PTH113  (Path raises on long names)
-        path = example_path(name)
+        path, options["encoding"] = example_path(name), "utf-8"
     if options["target"] is not None and path.suffix.lower() == ".toml":
         raise InputError(_NOT_A_TABLE.fill(name=name))
     problem = Problem.load(path, **options)

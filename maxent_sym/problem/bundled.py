@@ -15,7 +15,7 @@ _UNKNOWN = Words(
 
 def example(name: str) -> Problem:
     """One of the problems that `maxent-sym examples` lists."""
-    return Problem.load(example_path(name))
+    return Problem.load(example_path(name), encoding="utf-8")
 
 
 def example_path(name: str) -> Path:

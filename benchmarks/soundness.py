@@ -31,6 +31,7 @@ BUGS = [
     ("algebra", "if self.signs.of_atom(a) == POSITIVE}", "if 1 in self.signs.of_atom(a)}"),
     ("algebra", "opened(atom, free_in([*to, *to.values()]))", "opened(atom)"),
     ("algebra", "(number.denominator, -1)", "(number.denominator, 1)"),
+    ("algebra", "if whole and not any(", "if not any("),
     ("binding", 'f"b{height}.{k}"', 'f"b0.{k}"'),
     ("binding", "opened(atom, avoid + variables)", "opened(atom, avoid)"),
     ("binding", "if not v.rigid and v not in known", "if v not in known"),

@@ -287,13 +287,24 @@ class Algebra:
             return self.exp(self.at({atom.argument: k}, to))
         return self.power(self._atom_at(atom, to), int(k))
 
+    def _logarithm_at(self, argument: Atom, to: Renaming) -> Polynomial:
+        """The factor that made log 0 harmless is out of sight, so what may be 0 is not split."""
+        value = self._atom_at(argument, to)
+        product = factored(value)
+        whole = product.coefficient in (1, -1) and len(product.powers) < 2
+        if whole and not any(isinstance(atom, Repeated) for atom in product.powers):
+            return self.log_of_factors(product)
+        if self.signs.of_factored(product) <= NONZERO or self.signs.of_atom(argument) <= NONZERO:
+            return self.log_of_factors(product)
+        return alone(Logarithm(Bracket(value))) if value else {}
+
     def _atom_at(self, atom: Atom, to: Renaming) -> Polynomial:
         self.budget.spend()
         match atom:
             case Leaf():
                 return self.leaf(atom.head, tuple(moved(p, to) for p in atom.points))
             case Logarithm():
-                return self.log(self._atom_at(atom.argument, to))
+                return self._logarithm_at(atom.argument, to)
             case Bracket():
                 return self.at(atom.terms, to)
             case Binder():

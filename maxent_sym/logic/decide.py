@@ -1,6 +1,6 @@
 """Deciding a claim: a proof, a counterexample, or an account of what was tried."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -57,7 +57,8 @@ class Proof:
 def prove(claim: Relation, facts: Sequence[Fact] = ()) -> Proof | None:
     """A proof whose assumptions have an instance, and that the refuter has failed to break."""
     with suppress(ExhaustedError, RecursionError):
-        proof = unchecked_proof(claim, connected(claim, facts))
+        bearing = connected(claim, facts)
+        proof = unchecked_proof(claim, bearing, lambda: Refuter(claim, bearing).is_plausible())
         return proof if proof and _survives(proof, Refuter(claim, proof.facts)) else None
     return None
 
@@ -88,18 +89,17 @@ def decide(claim: Relation, facts: Sequence[Fact] = ()) -> Step:
 
 def _decided(claim: Relation, facts: tuple[Fact, ...]) -> Step:
     refuter, read_as = Refuter(claim, facts), latex(claim)
-    first = refuter.glance() if claim.sign == "=" else refuter.quick()  # searches are costly
-    failure, stopped = refuter.failure(first), False
-    if failure is None:
+    stopped = False
+    if refuter.failure(refuter.glance()) is None:
         try:
-            proof = unchecked_proof(claim, facts)
+            proof = unchecked_proof(claim, facts, refuter.is_plausible)
         except ExhaustedError:
             proof, stopped = None, True
         if proof and _survives(proof, Refuter(claim, proof.facts)) and _may_hold(proof, refuter):
             return Step(
                 verdict=Verdict.PROVED, read_as=read_as, message=PROVED, assumes=proof.assumes
             )
-        failure = refuter.failure(refuter.quick()) or refuter.failure(refuter.thorough())
+    failure = refuter.failure(refuter.quick()) or refuter.failure(refuter.thorough())
     if failure is None:
         verdict, message = _undecided(refuter, stopped=stopped)
         return Step(verdict=verdict, read_as=read_as, message=message)
@@ -139,11 +139,20 @@ def _undecided(refuter: Refuter, *, stopped: bool) -> tuple[Verdict, Words]:
     return Verdict.TESTED, STOPPED.fill(tried=tried) if stopped else tried
 
 
-def unchecked_proof(claim: Relation, facts: tuple[Fact, ...]) -> Proof | None:
-    """The prover's word alone. Raises `ExhaustedError` if it stopped at its budget."""
+def unchecked_proof(
+    claim: Relation, facts: tuple[Fact, ...], is_plausible: Callable[[], bool] = lambda: True
+) -> Proof | None:
+    """The prover's word alone. Raises `ExhaustedError` if it stopped at its budget.
+
+    A search that fails is costly, so none is begun for a claim that is not plausible.
+    """
     prover = Prover()
     try:
-        used = frozenset() if _holds_by_enclosure(claim) else prover.grounds(claim, facts)
+        if _holds_by_enclosure(claim):
+            return Proof((), ())
+        used = prover.grounds(claim, facts, searching=False)
+        if used is None and is_plausible():
+            used = prover.grounds(claim, facts, searching=True)
     except UndefinedError:
         return None
     if used is None and prover.exhausted:

@@ -32,17 +32,13 @@ class Prover:
         self.goals: dict[tuple[Relation, Facts, bool], Goal] = {}  # those that were not evident
         self.exhausted = False
 
-    def grounds(self, claim: Relation, facts: Facts) -> Sources | None:
+    def grounds(self, claim: Relation, facts: Facts, *, searching: bool) -> Sources | None:
         """The facts and the conditions of its domain that a proof of the claim uses."""
+        found = self._by_stages(claim, facts, searching)
         said = [vocabulary(r.difference) for r in (claim, *(fact.relation for fact in facts))]
-        is_listed = any(members(sort) for words in said for sort in words.sorts)
-        for searching in (False, True):
-            found = self._by_stages(claim, facts, searching)
-            if found is None and is_listed:
-                found = self._case_by_case(claim, facts, searching)
-            if found is not None:
-                return found
-        return None
+        if found is None and any(members(sort) for words in said for sort in words.sorts):
+            return self._case_by_case(claim, facts, searching)
+        return found
 
     def _case_by_case(self, claim: Relation, facts: Facts, searching: bool) -> Sources | None:
         origins = unrolled_facts(facts)

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import partial
 from itertools import count, islice, product, takewhile
 from operator import ne
 
 from flint import arb, ctx, fmpq
 
-from maxent_sym.logic.arithmetic import BITS, NOUGHT, UNITY, Value, is_negligible, sign
+from maxent_sym.logic.arithmetic import BITS, NOUGHT, UNITY, Value, exact, is_negligible, sign
 from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
 from maxent_sym.logic.counterexample import Counterexample
 from maxent_sym.logic.evaluation import At, Evaluator, Positions
@@ -23,14 +24,14 @@ from maxent_sym.logic.terms import ALLOWED, Choice, Fact, Relation, Sort, Symbol
 from maxent_sym.logic.ties import is_exactly_zero
 
 STEPS = 60_000
-WASTE_FOR_A_SIZE = 4_000
+WASTE_FOR_A_SIZE, WASTE_IN_ALL = 4_000, 16_000
 SHRINKING_STEPS = 15_000
 SPARE_TRIALS = 24
 SIZES_TRIED = 5
 LARGEST_SIZE = 40
 MOST_SIMPLIFICATIONS = 24
 PLAIN_NUMBERS = UNITY, fmpq(2), fmpq(1, 2)
-LONGEST_FRACTION = 13
+LARGEST_PLAIN = 100_000
 
 Schedule = Sequence[tuple[Sizes, int]]  # the sizes and the trial of each instance
 
@@ -44,6 +45,7 @@ class Refuter:
     too_close: bool = False  # the sides of a strict claim could not be told apart somewhere
     exhausted: bool = False
     budget: Budget = field(default_factory=lambda: Budget(STEPS))
+    found: tuple[Sample, At] | None = None
     tried: set[tuple[Sizes, int]] = field(default_factory=set)
     wasted: Counter[Sizes] = field(default_factory=Counter)
 
@@ -95,7 +97,7 @@ class Refuter:
     def _samples(self, schedule: Schedule) -> Iterator[Sample]:
         """Sizes at which the facts keep failing, at some cost, are given up."""
         for sizes, trial in schedule:
-            if self.wasted[sizes] < WASTE_FOR_A_SIZE:
+            if self.wasted[sizes] < WASTE_FOR_A_SIZE and self.wasted.total() < WASTE_IN_ALL:
                 drawn, steps = sample(self.recipe, sizes, trial)
                 self.budget.spend(steps)
                 self.wasted[sizes] = 0 if drawn else self.wasted[sizes] + steps
@@ -112,9 +114,19 @@ class Refuter:
         return True
 
     def failure(self, schedule: Schedule) -> tuple[Sample, At] | None:
-        """The first instance on which the claim certainly fails."""
-        schedule = [instance for instance in schedule if instance not in self.tried]
+        """The first instance so far on which the claim certainly fails."""
+        schedule = [instance for instance in dict.fromkeys(schedule) if instance not in self.tried]
         self.tried.update(schedule)
+        self.found = self.found or self._first_failure(schedule)
+        return self.found
+
+    def is_plausible(self) -> bool:
+        return (
+            self.failure([(self._sizes(rank), trial) for trial in (2, 5, 6) for rank in (0, 1)])
+            is None
+        )
+
+    def _first_failure(self, schedule: Schedule) -> tuple[Sample, At] | None:
         try:
             with ctx.workprec(BITS):
                 for drawn in self._samples(schedule):
@@ -156,8 +168,8 @@ class Refuter:
 
     def counterexample(self, drawn: Sample, at: At) -> Counterexample:
         """The failure, on the smallest sizes and the plainest numbers that keep it."""
-        self.budget, self.tried = Budget(SHRINKING_STEPS), set()
-        drawn, at = self.failure(self._smaller_than(drawn)) or (drawn, at)
+        self.budget = Budget(SHRINKING_STEPS)
+        drawn, at = self._first_failure(self._smaller_than(drawn)) or (drawn, at)
         with ctx.workprec(BITS):
             return _described(self.claim, *self._plainest(drawn, at))
 
@@ -216,6 +228,9 @@ def _name(template: str, positions: Positions) -> str:
 
 
 def _shown(value: Value, digits: int) -> str:
-    if isinstance(value, fmpq) and value.height_bits() < 64 and len(str(value)) <= LONGEST_FRACTION:
-        return str(value)
-    return "≈0" if is_negligible(value) else "≈" + arb(value).str(digits, radius=False)
+    """A fraction if it is a short one to 30 digits, as e^{log 2} is; else a rounded decimal."""
+    if abs(value) < LARGEST_PLAIN:
+        plain = Fraction(float(value)).limit_denominator(LARGEST_PLAIN)
+        if is_negligible(value - exact(plain)):
+            return str(plain)
+    return "≈" + arb(value).str(digits, radius=False)

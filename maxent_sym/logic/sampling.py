@@ -19,7 +19,7 @@ from maxent_sym.logic.terms import Choice, Index, Relation, Sort, Symbol
 
 Cell = tuple[Symbol, Positions]
 Sizes = tuple[tuple[Sort, int], ...]
-STEPS = 20_000
+STEPS = 10_000
 MOST_REMEMBERED = 4_000
 
 # Each trial draws from one pool: plain numbers first, then signs and zeros, then extremes.
@@ -101,6 +101,9 @@ class Sample:
     def entry(self, symbol: Symbol, positions: Positions) -> Value:
         cell = symbol, positions
         if (value := self.computed.get(cell)) is None:
+            if cell in self.computed:  # its formula needs the entry itself, or has failed before
+                raise UndefinedError
+            self.computed[cell] = None
             value = self.computed[cell] = self._entry(cell)
         return value
 

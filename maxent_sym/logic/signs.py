@@ -141,13 +141,13 @@ class SignTable:
 
     def learn(self, polynomial: Polynomial, signs: Signs, sources: Sources) -> None:
         """a + b has those signs  ⊢  so do its factors together, and a has those of (a + b) - b"""
-        self._learn_factors(factored(polynomial), signs, sources)
         if 1 < len(polynomial) <= 4:
             for monomial, c in polynomial.items():
                 aside = SignTable(self.known)
                 rest = aside.termwise(minus({monomial: c}, polynomial))
                 term = Factored(c, monomial.powers)
                 self._learn_factors(term, of_sum(signs, rest), sources | aside.used)
+        self._learn_factors(factored(polynomial), signs, sources)
 
     def _learn_factors(self, product: Factored, signs: Signs, sources: Sources) -> None:
         """Each factor keeps the signs that, with some signs of the others, give the product's."""

@@ -125,6 +125,7 @@ AIMED = {
     "modulus": lambda g, u, v: (u**2) ** g.pick([Fraction(1, 2), Fraction(3, 2)]) * exp(log(v**2)),
     "0 log 0": lambda g, u, v: u * log(u * v) + v * exp(log(u**2 + v**2)),
     "0 log 0 beside a modulus": lambda g, u, v: u * log(u / v) + v * log(v**2) * u,
+    "0 log 0 beside a delta": lambda g, u, v: (w := 1 + Delta(i, j) * (1 - 2 * p(j))) * log(w) * u,
     "partial fractions": lambda g, u, v: u ** g.pick([1, 2, -1]) / (g.pick([1, 2, v]) + 3 * u),
     "sigmoid": lambda g, u, v: Sum(i, v / (1 + exp(-u)) + log(2 - exp(u / 2))),
     "delta under a sum": lambda g, u, v: Sum(g.index(), g.delta() * u * v),

@@ -24,6 +24,7 @@ class Counterexample:
     indices: tuple[tuple[str, int], ...]  # free indices and choices, counted from 1
     left: str
     right: str
+    closed_forms: tuple[str, ...] = ("", "")  # the LaTeX of each side, where it is short
 
     def describe(self) -> Words:
         """One line from which both sides can be worked out again."""
@@ -31,8 +32,11 @@ class Counterexample:
             rf"${name} \approx {str(value)[1:]}$" if "≈" in str(value) else f"${name} = {value}$"
             for name, value in (*self.sizes, *self.values, *self.indices)
         ]
-        wording = AT if settings else EVERYWHERE
-        return wording.fill(where=joined(settings), left=self.left, right=self.right)
+        left, right = (
+            f"${form}$ ({number})" if form else number
+            for form, number in zip(self.closed_forms, (self.left, self.right), strict=True)
+        )
+        return (AT if settings else EVERYWHERE).fill(where=joined(settings), left=left, right=right)
 
     def json(self) -> dict[str, object]:
         return {

@@ -4,24 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import partial
 from itertools import count, islice, product, takewhile
 from operator import ne
 
-from flint import arb, ctx, fmpq
+from flint import ctx, fmpq
 
-from maxent_sym.logic.arithmetic import BITS, NOUGHT, UNITY, Value, exact, is_negligible, sign
+from maxent_sym.logic.arithmetic import BITS, NOUGHT, UNITY, is_negligible, sign
 from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
+from maxent_sym.logic.closed_forms import exact_form
 from maxent_sym.logic.counterexample import Counterexample
-from maxent_sym.logic.evaluation import At, Evaluator, Positions
-from maxent_sym.logic.latex import filled
+from maxent_sym.logic.evaluation import At, Evaluator
+from maxent_sym.logic.evidence import described
 from maxent_sym.logic.normal import in_order
 from maxent_sym.logic.recipe import recipe_for
 from maxent_sym.logic.relevance import vocabulary
-from maxent_sym.logic.sampling import POOLS, Cell, Sample, Sizes, sample
-from maxent_sym.logic.terms import ALLOWED, Choice, Fact, Relation, Sort, Symbol
-from maxent_sym.logic.ties import is_exactly_zero
+from maxent_sym.logic.sampling import POOLS, Sample, Sizes, sample
+from maxent_sym.logic.terms import ALLOWED, Fact, Relation, Sort
 
 STEPS = 60_000
 WASTE_FOR_A_SIZE, WASTE_IN_ALL = 4_000, 16_000
@@ -31,7 +30,6 @@ SIZES_TRIED = 5
 LARGEST_SIZE = 40
 MOST_SIMPLIFICATIONS = 24
 PLAIN_NUMBERS = UNITY, fmpq(2), fmpq(1, 2)
-LARGEST_PLAIN = 100_000
 
 Schedule = Sequence[tuple[Sizes, int]]  # the sizes and the trial of each instance
 
@@ -121,10 +119,8 @@ class Refuter:
         return self.found
 
     def is_plausible(self) -> bool:
-        return (
-            self.failure([(self._sizes(rank), trial) for trial in (2, 5, 6) for rank in (0, 1)])
-            is None
-        )
+        schedule = [(self._sizes(rank), trial) for trial in (2, 5, 6) for rank in (0, 1)]
+        return self.failure(schedule) is None
 
     def _first_failure(self, schedule: Schedule) -> tuple[Sample, At] | None:
         try:
@@ -144,7 +140,7 @@ class Refuter:
                 tied = (found := sign(gap)) is None and is_negligible(gap)
                 if tied and 0 not in allowed:
                     self.too_close = True
-                    found = 0 if is_exactly_zero(self.claim.difference, evaluator, at) else None
+                    found = 0 if exact_form(self.claim.difference, evaluator, at) == {} else None
                 if found is not None and found not in allowed:
                     return at
                 held |= found is not None or tied
@@ -171,7 +167,7 @@ class Refuter:
         self.budget = Budget(SHRINKING_STEPS)
         drawn, at = self._first_failure(self._smaller_than(drawn)) or (drawn, at)
         with ctx.workprec(BITS):
-            return _described(self.claim, *self._plainest(drawn, at))
+            return described(self.claim, *self._plainest(drawn, at))
 
     def _smaller_than(self, drawn: Sample) -> Schedule:
         options = [[n for n in ns if n <= drawn.sizes[s]] for s, ns in self.options.items()]
@@ -197,40 +193,3 @@ class Refuter:
 
     def _fails_in(self, drawn: Sample) -> At | None:
         return self._fails_at(drawn.evaluator(self.budget)) if drawn.settle(self.budget) else None
-
-
-def _described(claim: Relation, drawn: Sample, at: At) -> Counterexample:
-    read: dict[Cell, Value] = {}
-    chosen: dict[str, int] = {}
-
-    def entry(symbol: Symbol, positions: Positions) -> Value:
-        return read.setdefault((symbol, positions), drawn.entry(symbol, positions))
-
-    def choice(point: Choice, positions: Positions) -> int:
-        return chosen.setdefault(_name(point.template, positions), drawn.choice(point, positions))
-
-    evaluator = Evaluator(drawn.sizes, entry, choice, Budget(STEPS))
-    left, right = evaluator.value(claim.left, at), evaluator.value(claim.right, at)
-    digits = next((n for n in range(4, 50) if _shown(left, n) != _shown(right, n)), 4)
-    sorts = [sort for sort in vocabulary(claim.difference).sorts if not sort.size]
-    cells = sorted(read, key=lambda cell: (cell[0].template, cell[1]))
-    return Counterexample(
-        sizes=tuple((sort.name, drawn.sizes[sort]) for sort in sorts),
-        values=tuple((_name(s.template, p), _shown(read[s, p], digits)) for s, p in cells),
-        indices=(*((index.name, k) for index, k in at.items()), *chosen.items()),
-        left=_shown(left, digits),
-        right=_shown(right, digits),
-    )
-
-
-def _name(template: str, positions: Positions) -> str:
-    return filled(template, [str(k) for k in positions]) if positions else template
-
-
-def _shown(value: Value, digits: int) -> str:
-    """A fraction if it is a short one to 30 digits, as e^{log 2} is; else a rounded decimal."""
-    if abs(value) < LARGEST_PLAIN:
-        plain = Fraction(float(value)).limit_denominator(LARGEST_PLAIN)
-        if is_negligible(value - exact(plain)):
-            return str(plain)
-    return "≈" + arb(value).str(digits, radius=False)

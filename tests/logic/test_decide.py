@@ -86,6 +86,7 @@ def test_the_counterexample_is_small_and_can_be_redone():
         "right": "≈-1.386",
     }
     assert "$p_{1} = 1/2$" in found.describe()
+    assert r"$-2 \log 2$ (≈-1.386)" in found.describe()
     assert "左边为 0" in found.describe().zh
     assert pickle.loads(pickle.dumps(found)) == found
 
@@ -93,6 +94,10 @@ def test_the_counterexample_is_small_and_can_be_redone():
 def test_the_sides_of_a_counterexample_are_shown_to_differ():
     found = refute(rel(log(2), "=", Fraction(6931471805, 10**10)))
     assert found.left != found.right
+
+
+def test_a_whole_number_reached_through_logarithms_is_shown_as_one():
+    assert refute(rel(exp(log(2)), "=", log(2) - log(2))).json()["left"] == "2"
 
 
 def test_listed_members_and_choices_are_within_the_sizes():

@@ -1,4 +1,4 @@
-"""A ball cannot show that two sides are equal, as refuting H < log n needs. Algebra can."""
+"""Exact values on an instance. No ball can show the tie that refutes H < log n."""
 
 from contextlib import suppress
 from fractions import Fraction
@@ -9,16 +9,17 @@ from maxent_sym.logic.algebra import Algebra
 from maxent_sym.logic.budget import UndefinedError
 from maxent_sym.logic.derivative import differentiate
 from maxent_sym.logic.evaluation import At, Evaluator
+from maxent_sym.logic.forms import Polynomial
 from maxent_sym.logic.normal import normal_form
 from maxent_sym.logic.renaming import with_parts
 from maxent_sym.logic.terms import Add, Derivative, Mul, Named, Number, Product, Sum, Term
 
 
-def is_exactly_zero(term: Term, evaluator: Evaluator, at: At) -> bool:
-    """Whether the term, written out on an instance of fractions, has the normal form 0."""
+def exact_form(term: Term, evaluator: Evaluator, at: At) -> Polynomial | None:
+    """The normal form of the term written out on the instance, if that is made of fractions."""
     with suppress(UndefinedError):
-        return not normal_form(_written_out(term, evaluator, at), Algebra(evaluator.budget), {})
-    return False
+        return normal_form(_written_out(term, evaluator, at), Algebra(evaluator.budget), {})
+    return None
 
 
 def _written_out(term: Term, evaluator: Evaluator, at: At) -> Term:

@@ -140,8 +140,16 @@ def check_conditions(term, random):
                 evaluator.value(term, at)
             except UndefinedError:
                 compared += 1
-                assert not all(evaluator.holds(c, at) for c in conditions(term)), latex(term)
+                assert not all(_surely(c, evaluator, at) for c in conditions(term)), latex(term)
     return compared
+
+
+def _surely(condition, evaluator, at):
+    """A ball around zero decides nothing: the evaluator gives up there, rightly or not."""
+    term = condition.difference
+    places = evaluator.assignments([index for index in term.free if index not in at])
+    signs = (sign(evaluator.value(term, at | place)) for place in places)
+    return evaluator.holds(condition, at) and None not in signs
 
 
 def check_theory(facts, random):

@@ -106,20 +106,6 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Items:
-    """A bulleted list."""
-
-    items: tuple[Text, ...]
-
-
-@dataclass(frozen=True)
-class Listing:
-    """Lines shown exactly as they are."""
-
-    text: str
-
-
-@dataclass(frozen=True)
 class Plot:
     """A picture. Only a web page can hold it; the other formats leave it out."""
 
@@ -138,7 +124,7 @@ class Worked:
     blocks: tuple[Block, ...]
 
 
-Block = Heading | Paragraph | Formula | Table | Items | Listing | Plot | Worked
+Block = Heading | Paragraph | Formula | Table | Plot | Worked
 
 _MARKS = {
     "proved": "✓",
@@ -166,7 +152,7 @@ def respelt(block: Block, old: str, new: str) -> Block:
             case Prose(template, fields):
                 en, zh = (say(template, lang).replace(old, new) for lang in ("en", "zh"))
                 return Prose(Words(en, zh), visit(fields))
-            case Heading() | Paragraph() | Table() | Items():
+            case Heading() | Paragraph() | Table():
                 return type(part)(*map(visit, vars(part).values()))
         return tuple(map(visit, part)) if isinstance(part, tuple) else part
 

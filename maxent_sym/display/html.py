@@ -68,10 +68,6 @@ def _block(block: b.Block, lang: Language) -> str:
             return f'<div class="formula"><div class="scroll">{math}</div>{tag}</div>'
         case b.Table():
             return _table(block, lang)
-        case b.Items(items):
-            return "<ul>" + "".join(f"<li>{inline(item, lang)}</li>" for item in items) + "</ul>"
-        case b.Listing(text):
-            return f"<pre>{escape(text)}</pre>"
         case b.Worked(blocks):
             return f'<div class="worked">\n{write(blocks, lang, fragment=True)}\n</div>'
         case b.Plot(svg, caption):

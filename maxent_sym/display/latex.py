@@ -56,12 +56,6 @@ def _block(block: b.Block, lang: Language) -> str:
             return _display(laid_out(say(latex, lang)), margin)
         case b.Table():
             return _table(block, lang)
-        case b.Items(items):
-            return _environment("itemize", "\n".join(rf"\item {_inline(i, lang)}" for i in items))
-        case b.Listing(text):
-            lines = (in_text(line).replace(" ", "~") for line in text.splitlines())
-            body = "\\\\\n".join(rf"\mbox{{}}{line}" for line in lines)
-            return _environment("flushleft", rf"\ttfamily\small {body}")
         case b.Worked(blocks):
             body = write(blocks, lang, fragment=True)
             return f"% maxent-sym: part example\n{body}% maxent-sym: part main"
@@ -81,45 +75,59 @@ def _display(formula: str, margin: str) -> str:
     return _environment("equation*", formula + margin)
 
 
-def _inline(text: b.Text, lang: Language) -> str:
-    return "".join(map(_span, b.spans(text, lang)))
+def _inline(text: b.Text, lang: Language, room: float = _PAGE) -> str:
+    return "".join(_span(span, room) for span in b.spans(text, lang))
 
 
-def _span(span: b.Span) -> str:
+def _span(span: b.Span, room: float) -> str:
     match span:
         case b.Math(latex):
             return f"${latex}$"
         case b.Code(text):
-            return rf"\texttt{{{in_text(text)}}}".replace("'", r"\textquotesingle{}")
-    return re.sub(r"^-(?=\d)", r"\\textminus{}", in_text(span))
+            return rf"\texttt{{{_text(text, room)}}}".replace("'", r"\textquotesingle{}")
+    return re.sub(r"^-(?=\d)", r"\\textminus{}", _text(span, room))
+
+
+def _text(text: str, room: float) -> str:
+    """TeX does not break a word such as `a_very_long_name`, unless it is told where it may."""
+
+    def breakable(word: str) -> str:
+        parts = re.findall(r".{,6}[-_*+/,)]|.{1,6}", word) if len(word) > 0.8 * room else [word]
+        return r"\allowbreak{}".join(map(in_text, parts))
+
+    return "".join(
+        breakable(word) if word.isascii() else in_text(word) for word in re.split("([!-~]+)", text)
+    )
 
 
 def _table(table: b.Table, lang: Language) -> str:
+    sizes = [
+        max(sum(map(_size, b.spans(cell, lang))) for cell in column)
+        for column in zip(*filter(None, (table.header, *table.rows)), strict=True)
+    ]
+    widest = _widest(sizes)
+    wrapped = rf">{{\raggedright\arraybackslash}}p{{{widest / _PAGE:.3f}\linewidth}}"
+    columns = (wrapped if s > widest else a for s, a in zip(sizes, table.alignment, strict=True))
+
     def line(row: Sequence[b.Text]) -> str:
-        return " & ".join(_inline(cell, lang) for cell in row) + r" \\"
+        rooms = (widest if size > widest else _PAGE for size in sizes)
+        return " & ".join(map(_inline, row, [lang] * len(row), rooms)) + r" \\"
 
     head = [line(table.header), r"\midrule"] if table.header else []
-    lines = [r"\toprule", *head, *map(line, table.rows), r"\bottomrule"]
     # No \endhead: a repeated header lines up with its columns only after a second run of TeX.
     name = "longtable" if len(table.rows) > 2 * _TALL else "tabular"
-    body = "\n".join([rf"\begin{{{name}}}{{{_columns(table, lang)}}}", *lines, rf"\end{{{name}}}"])
-    return body if name == "longtable" else _environment("center", body)
+    start = rf"\begin{{{name}}}{{{''.join(columns)}}}"
+    lines = [start, r"\toprule", *head, *map(line, table.rows), r"\bottomrule", rf"\end{{{name}}}"]
+    return "\n".join(lines) if name == "longtable" else _environment("center", "\n".join(lines))
 
 
-def _columns(table: b.Table, lang: Language) -> str:
-    """Natural columns if they fit the page; otherwise the widest ones share the room and wrap."""
-
-    def size(cell: b.Text) -> float:
-        return sum(map(_size, b.spans(cell, lang)))
-
-    rows = [row for row in (table.header, *table.rows) if row]
-    sizes = [max(map(size, column)) for column in zip(*rows, strict=True)]
-    room = limit = _PAGE - 2.2 * len(sizes)
-    for taken, narrow in enumerate(sorted(sizes)):
-        limit = room / (len(sizes) - taken)
-        room -= min(narrow, limit)
-    wrapped = rf">{{\raggedright\arraybackslash}}p{{{limit / _PAGE:.3f}\linewidth}}"
-    return "".join(wrapped if s > limit else a for s, a in zip(sizes, table.alignment, strict=True))
+def _widest(sizes: Sequence[float]) -> float:
+    """How wide a column may be: the narrow ones keep their width, and the others share the rest."""
+    room = share = _PAGE - 2.4 * len(sizes)
+    for taken, size in enumerate(sorted(sizes)):
+        share = room / (len(sizes) - taken)
+        room -= min(size, share)
+    return share
 
 
 def _size(span: b.Span) -> float:

@@ -77,7 +77,7 @@ def _broken(left: str, right: str, room: float, measure: Measure) -> Iterator[st
     start = f"{left} &".lstrip()
     while at := _cut(right, room, measure):
         yield f"{start} {right[:at].rstrip()}"
-        start, right = "&", (r"\qquad " if right[at] in "+-" else "") + right[at:]
+        start, right = "&", (r"\qquad " if right[at] in "+-" or not left else "") + right[at:]
     yield f"{start} {right}"
 
 

@@ -34,11 +34,6 @@ def _block(block: b.Block, lang: Language) -> str:
             rule = ["--:" if side == "r" else ":--" for side in block.alignment]
             cells = [[_cell(c, lang) for c in row] for row in (header or [""] * len(rule), *rows)]
             return "\n".join(f"| {' | '.join(row)} |" for row in (cells[0], rule, *cells[1:]))
-        case b.Items(items):
-            return "\n".join(f"- {_opening(_inline(item, lang))}" for item in items)
-        case b.Listing(text):
-            fence = _fence(text, 3)
-            return f"{fence}\n{text}\n{fence}"
         case b.Worked(blocks):
             body = write(blocks, lang)
             return f"<!-- maxent-sym: part example -->\n\n{body}\n<!-- maxent-sym: part main -->"
@@ -55,7 +50,8 @@ def _span(span: b.Span) -> str:
         case b.Math(latex):
             return f"${latex.strip()}$"
         case b.Code(text):
-            fence, pad = _fence(text, 1), " " * ("`" in text)
+            fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+            pad = " " * ("`" in text)
             return f"{fence}{pad}{one_line(text)}{pad}{fence}"
     return one_line(span).translate(_ESCAPES)
 
@@ -74,7 +70,3 @@ def _cell(text: b.Text, lang: Language) -> str:
 def _opening(line: str) -> str:
     """Keep a line that starts like a list item or a rule from becoming one."""
     return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))", r"\1\\", line.lstrip())
-
-
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -12,7 +12,6 @@ from rich.table import Table
 from rich.text import Text
 
 from maxent_sym.display import blocks as b
-from maxent_sym.display.escapes import one_line
 from maxent_sym.display.layout import laid_out
 from maxent_sym.display.unicode import plain, unicode
 from maxent_sym.words import Language, say
@@ -34,7 +33,7 @@ def write(blocks: Sequence[b.Block], lang: Language, *, width: int, color: bool)
     )
     for block in blocks:
         if not isinstance(block, b.Plot):
-            console.print(_block(block, lang, width), soft_wrap=isinstance(block, b.Listing))
+            console.print(_block(block, lang, width))
             console.print()
     return "\n".join(line.rstrip() for line in page.getvalue().rstrip().split("\n"))
 
@@ -51,16 +50,9 @@ def _block(block: b.Block, lang: Language, width: int) -> RenderableType:
             return _formula(block, lang, width)
         case b.Table():
             return Padding.indent(_table(block, lang), 2)
-        case b.Items(items):
-            grid = Table.grid(padding=(0, 1))
-            for item in items:
-                grid.add_row("  -", Text(_wrapped(item, lang, width - 4), overflow="fold"))
-            return grid
         case b.Worked(blocks):
             parts = (part for inner in blocks for part in (_block(inner, lang, width - 2), ""))
             return Padding(Group(*list(parts)[:-1]), (0, 0, 0, 2))
-        case b.Listing(text):
-            return Text("\n".join(map(one_line, text.splitlines())))
     raise TypeError(f"{block!r} is not a block that a terminal can show")
 
 

@@ -72,5 +72,5 @@ def _chinese_font() -> str:
 def literal(label: str, lang: Language = "en") -> str:
     """A user's label, short enough for an axis; matplotlib would read `$…$` as a formula."""
     text = one_line(say(label, lang))
-    short = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+    short = text if len(text) <= _LONGEST_LABEL else f"{text[:16]}…{text[-11:]}"
     return short.replace("$", r"\$")

@@ -21,6 +21,14 @@ def distribution(axes: Axes, problem: Problem, model: Floats, lang: Language) ->
     name, other = _reference(problem)
     quantity = "P(y|x)" if problem.is_conditional else "P(y)"
     axes.set_title(say(Words("The distribution", "概率分布"), lang))
+    if model.size > _BARS and not problem.is_conditional:
+        for values, color, label in ((other, _GREY, name), (model, _BLUE, _MODEL)):
+            axes.stairs(
+                values[0], np.arange(model.size + 1) + 0.5, color=color, label=say(label, lang)
+            )
+        axes.set(xlabel=say(Words("outcome, in order", "结果的序号"), lang), ylabel=quantity)
+        axes.legend(frameon=False, fontsize="small")
+        return
     if model.size > _BARS:
         axes.plot(other.ravel(), model.ravel(), "o", color=_BLUE, alpha=0.4, ms=4, rasterized=True)
         axes.axline((0, 0), slope=1, color=_GREY, linewidth=1, zorder=0)

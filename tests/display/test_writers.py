@@ -7,8 +7,6 @@ from maxent_sym.display.blocks import (
     Code,
     Formula,
     Heading,
-    Items,
-    Listing,
     Math,
     Paragraph,
     Table,
@@ -40,7 +38,6 @@ def page_of(labels):
             Paragraph(prose("so $x^2$ of {name}", name=label)),
             Formula(f"P({in_math(label)}) = 1", "1", "proved"),
             Table((label, Math("P(y|x)")), ((label, "1"), ("[a]", "2")), "lr"),
-            Items((label,)),
         ]
     return Page(tuple(blocks))
 
@@ -49,7 +46,7 @@ def page_of(labels):
 def test_text_stays_text_in_markdown_and_html(label):
     page = page_of([label])
     for output in (tools.rendered(page.markdown()), page.html(fragment=True)):
-        assert html.unescape(output).count(label) >= 6
+        assert html.unescape(output).count(label) >= 5
         assert not re.search("<(script|a|em|s|ol|code)[ >]", output)
 
 
@@ -60,7 +57,7 @@ def test_text_stays_text_in_latex(more, tmp_path):
     assert tools.typeset(source, tmp_path) == []
     printed = tools.printed_text(tmp_path)
     for label in [*AWKWARD[:2], "--flag", *more]:
-        assert printed.count(label) >= 6
+        assert printed.count(label) >= 5
 
 
 def test_labels_in_formulas_suit_katex():
@@ -75,8 +72,9 @@ def test_the_page_fits_a_phone(tmp_path):
         assert (seen["overflow"], seen["unset"], seen["outside"]) == (0, 0, 0)
 
 
-def test_a_wide_table_wraps_in_latex(tmp_path):
-    table = Table(("name", "meaning", "value"), (("f", "a long description " * 12, "0.5"),), "llr")
+@pytest.mark.parametrize("long", ["a long description " * 12, Code("max(a,b)*" * 20), "x" * 150])
+def test_a_wide_table_wraps_in_latex(long, tmp_path):
+    table = Table(("name", "meaning", "value"), (("f", long, "0.5"),), "llr")
     assert tools.typeset(Page((table,)).latex(), tmp_path) == []
 
 
@@ -91,7 +89,7 @@ def test_latex_that_cannot_be_set_is_shown_as_text():
 
 def test_the_terminal_obeys_nothing_in_a_label():
     label = "\x1b[31m[bold]red"
-    text = str(Page((Heading(label), Table((label,), ((Code(label),),)), Listing(label))))
+    text = str(Page((Heading(label), Table((label,), ((Code(label),),)), Paragraph(label))))
     assert "\x1b" not in text
     assert text.count("[bold]red") == 4
 

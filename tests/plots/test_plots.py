@@ -104,3 +104,10 @@ def test_a_missing_matplotlib_is_named():
 def test_what_cannot_be_drawn_is_refused(draw, message):
     with pytest.raises(InputError, match=message):
         draw()
+
+
+def test_many_outcomes_are_drawn_in_their_order():
+    solution = solve(Problem.from_moments({"k": range(50)}, [Feature("k", equals=7)]))
+    uniform, model = plots.distribution(solution).axes[0].patches
+    assert uniform.get_data().values == pytest.approx(1 / 50)
+    assert model.get_data().values == pytest.approx(solution.probabilities[0])

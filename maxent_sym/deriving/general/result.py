@@ -10,17 +10,20 @@ from maxent_sym.display.unicode import plain
 from maxent_sym.errors import InputError
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.terms import Term
+from maxent_sym.problem.hints import hint
 from maxent_sym.words import Language, Words, say
 
 _IN_WORDS = Words(
     "{reason} (Argued in words, not proved.)", "{reason}（此段为文字论证，未经机器证明。）"
+)
+_NO_STEP = Words(
+    "no general step is called {key!r}; {hint}", "一般推导中没有 {key!r} 这一步；{hint}"
 )
 LEGEND = Words(
     "A step marked ✓ was proved, for all sizes and values, as this page was made. "
     "A formula with no mark is a definition or a condition.",
     "标有 ✓ 的步骤在生成本文时已得到证明，对任意规模和取值都成立；没有标记的公式是定义或条件。",
 )
-_WORST_FIRST = (Verdict.FALSE, Verdict.MALFORMED, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -38,8 +41,8 @@ class GeneralStep(Shown):
     def verdict(self) -> Verdict:
         if not self.formula:
             return Verdict.UNCHECKED
-        found = {link.verdict for link in self.links}
-        return next((verdict for verdict in _WORST_FIRST if verdict in found), Verdict.GIVEN)
+        verdicts = (link.verdict for link in self.links)
+        return max(verdicts, key=lambda v: (v.is_fault, v != Verdict.PROVED), default=Verdict.GIVEN)
 
     @property
     def assumes(self) -> tuple[str, ...]:
@@ -56,7 +59,7 @@ class GeneralStep(Shown):
         return [
             Paragraph(self.reason),
             Formula(self.formula, self.number, self.verdict),
-            *(Paragraph(doubt, aside=True) for doubt in doubts),
+            *(Paragraph(prose(doubt), aside=True) for doubt in doubts),
         ]
 
     def json(self, lang: Language = "en") -> dict[str, Any]:
@@ -96,7 +99,7 @@ class GeneralDerivation(Shown):
     def step(self, key: str) -> GeneralStep:
         steps = {step.key: step for step in self.steps}
         if key not in steps:
-            raise InputError(f"there is no step {key!r}; the steps are {', '.join(steps)}")
+            raise InputError(_NO_STEP.fill(key=key, hint=hint(key, steps)))
         return steps[key]
 
     def blocks(self) -> Sequence[Block]:

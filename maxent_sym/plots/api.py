@@ -38,7 +38,8 @@ _OUTCOMES = Words(
     "单纯形图要求只有一个输入、三个结果，而本问题有 {contexts} 个输入、{outcomes} 个结果",
 )
 _SUFFIX = Words(
-    "{path}: a plot is saved as .png, .svg or .pdf", "{path}：图片只能存为 .png、.svg 或 .pdf"
+    "a plot is saved as .png, .svg or .pdf, not as {suffix!r}",
+    "图片只能存为 .png、.svg 或 .pdf，不能存为 {suffix!r}",
 )
 
 
@@ -88,8 +89,8 @@ def overview(subject: Subject, *, methods: Methods = None, lang: Language = "en"
 
 def save(subject: Subject, path: str | Path, *, lang: Language = "en") -> None:
     """Write the overview in the format that the file's suffix names."""
-    if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(_SUFFIX.fill(path=path))
+    if (suffix := Path(path).suffix).lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(_SUFFIX.fill(suffix=suffix))
     overview(subject, lang=lang).savefig(path, dpi=150)
 
 

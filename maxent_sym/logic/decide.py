@@ -9,6 +9,7 @@ from flint import ctx
 from maxent_sym.logic.arithmetic import BITS, sign
 from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
 from maxent_sym.logic.counterexample import Counterexample
+from maxent_sym.logic.domain import conditions
 from maxent_sym.logic.evaluation import Evaluator
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.prover import Prover
@@ -110,8 +111,10 @@ def _decided(claim: Relation, facts: tuple[Fact, ...]) -> Step:
 
 
 def _survives(proof: Proof, refuter: Refuter) -> bool:
-    """A proof's conditions leave out points such as √0, at which a strict claim may fail."""
-    at_risk = proof.conditions and refuter.claim.sign in "<>≠"
+    """A proof's conditions may leave out points such as √0, at which an inequality can fail."""
+    claim = refuter.claim
+    harmless = conditions(claim.difference) if claim.sign in "≤≥" else ()
+    at_risk = claim.sign != "=" and any(c not in harmless for c in proof.conditions)
     if refuter.failure(refuter.thorough() if at_risk else refuter.quick()):
         return False
     return bool(refuter.instances and not proof.conditions) or refuter.has_witness(proof.conditions)

@@ -71,6 +71,11 @@ def test_a_strict_claim_fails_where_only_a_convention_defines_it():
     assert decide(rel(t**half, ">", 0)).verdict == "false"
 
 
+def test_a_proof_that_needs_no_zeros_yields_to_a_counterexample_with_one():
+    facts = [*distribution(p, "≥"), fact(S(i, q(i)), "=", 1)]
+    assert decide(rel(S(i, p(i) * log(p(i) / q(i))), "≥", 0), facts).verdict == "false"
+
+
 def test_a_tie_between_logarithms_refutes_a_strict_claim_exactly():
     found = refute(rel(ENTROPY, "<", log(n)), [*distribution(p), fact(n, "≥", 2)])
     assert dict(found.values) == {"p_{1}": "1/2", "p_{2}": "1/2"}

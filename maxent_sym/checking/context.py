@@ -6,7 +6,7 @@ from maxent_sym.checking.claims import Claim, Reader
 from maxent_sym.checking.conventions import Conventions, is_distribution
 from maxent_sym.checking.premises import Premise, Standing, cited
 from maxent_sym.logic.substitution import subterms
-from maxent_sym.logic.terms import Entry, Fact, Relation, Sort, Sum, Symbol, Term, as_term
+from maxent_sym.logic.terms import Entry, Fact, Number, Position, Relation, Sort, Sum, Symbol, Term, as_term
 from maxent_sym.reading.alphabet import Use
 from maxent_sym.reading.glossary import Glossary
 from maxent_sym.reading.statements import Script, Statement
@@ -30,7 +30,6 @@ class Slope:
 
     of: str
     fact: Fact
-    section: int
     armed: bool = False
 
 
@@ -97,12 +96,22 @@ class Context:
 
     def hold(self, premise: Premise) -> None:
         kept = [old for old in self.premises if old.source != premise.source]
-        self.premises = [*kept, replace(premise, section=self.section)][-MAX_PREMISES:]
+        self.premises = [*kept, replace(premise, section=self.section, moment=self.is_moment(premise))][-MAX_PREMISES:]
         relation = premise.fact.relation
         for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
             if other == as_term(1) and (symbol := _summed_symbol(side)):
                 self.stated_sums.add(symbol)
                 self.rethink()
+
+    def is_moment(self, premise: Premise) -> bool:
+        """Any stated equation on a model, but for a sum of its entries that comes to 1."""
+        if premise.standing != Standing.STATED or not premise.is_equation or premise.fact.solves:
+            return False
+        parts = list(subterms(premise.fact.relation.difference))
+        numbers = {abs(part.value) for part in parts if isinstance(part, Number)}
+        normalises = numbers <= {0, 1} and all(map(self.is_model, premise.symbols))
+        normalises &= not any(isinstance(part, Position) for part in parts)
+        return any(map(self.is_model, premise.symbols)) and not normalises
 
     def rethink(self) -> None:
         """What goes without saying depends on what has been said."""
@@ -123,11 +132,22 @@ class Context:
             latest = [slope for slope in armed if slope.of == armed[-1].of]
             premises += [Premise(slope.fact, Standing.OFFERED) for slope in latest]
         symbols = relation.difference.symbols.union(*(premise.symbols for premise in premises))
-        return (self.conventions.about(symbols, self.reader) if self.conventions else []) + premises
+        usual = self.conventions.about(symbols, self.reader) if self.conventions else []
+        signless = {multiplier for each in self.lagrangians.values() for multiplier in each.enforced}
+        guesses = [p for p in usual if p.standing == Standing.LIKELY and p.symbols <= signless]
+        return [premise for premise in usual if premise not in guesses] + premises
 
     def arm(self) -> None:
-        recent = self.section - 1
-        self.slopes = [replace(s, armed=s.armed or s.section >= recent) for s in self.slopes]
+        """The prose speaks of an optimum: it is that of the objective last differentiated."""
+        latest = self.slopes[-1].of if self.slopes else None
+        kept = (slope for slope in self.slopes if slope.armed or slope.of == latest)
+        self.slopes = [replace(slope, armed=True) for slope in kept]
+
+    def settle(self, fact: Fact, of: str) -> None:
+        """Hold a derivative at zero. A second objective in the same unknown would overfix it."""
+        others = (s for s in self.slopes if s.fact != fact)
+        self.slopes = [s for s in others if s.of == of or s.fact.solves != fact.solves]
+        self.hold(Premise(fact, Standing.DERIVED, fact.label))
 
     def solved_for(self) -> set[Symbol]:
         """The unknowns of the equations under way: stating one of them is a claim."""

@@ -23,14 +23,15 @@ ZERO, ONE = as_term(0), as_term(1)
 class Trait(Enum):
     """What prose can say of a symbol, just before or after naming it."""
 
-    NON_NEGATIVE = r"non-?negative|never negative|非负|不小于 ?[0零]"
+    NON_NEGATIVE = r"non-?negative|never negative|\bcounts?\b|非负|不小于 ?[0零]|次数|频数"
     POSITIVE = r"(?<![a-z-])positive(?! class| label| example)|为正(?!类|例)|正[的数实常]|大于 ?[0零]|恒正"
     BINARY = r"binary|0 or 1|0/1|zero or one|0 ?[或和与] ?1|二值"
-    NORMALISED = r"one-hot|sums? to (one|1)|adds? up to|distribution|独热|和为 ?[1一]|分布|加起来"
+    NORMALISED = r"one-hot|sums? to (one|1)|adds? up to|distribution|\blaw\b|独热|和为 ?[1一]|分布|加起来"
     UNNORMALISED = r"un-?normali[sz]ed|not (be )?normali[sz]ed|未归一|不必归一|不要求归一"
 
 
-_USUALLY_POSITIVE = re.compile(r"\\(beta|tau|sigma|alpha|epsilon)|[TkNMhmgnZ]|k_\{.*B.*\}")
+_USUALLY_POSITIVE = re.compile(r"\\(beta|tau|sigma|alpha)|[TkNMZ]|k_\{.*B.*\}")
+_USUALLY_WEIGHTS = "hmgnN"  # as arrays: a base measure, a degeneracy or a count
 _CLASSES = re.compile(r"(?i)softmax|cross[- ]entropy|one-hot|交叉熵|独热")
 _NORMALISERS = re.compile(r"Z|A|C|\\[pP]si|\\Xi")
 
@@ -98,14 +99,15 @@ class Conventions:
             yield fact(entry, "≥", ZERO, Standing.STATED)
         elif Trait.POSITIVE in traits:
             yield fact(entry, ">", ZERO, Standing.STATED)
-        elif _USUALLY_POSITIVE.fullmatch(use.family) and not (use.base == "T" and use.args):
+        elif use.base in _USUALLY_WEIGHTS if use.spots and use.base != r"\sigma" else _USUALLY_POSITIVE.fullmatch(use.family):
             yield fact(entry, ">", ZERO, Standing.LIKELY)
         elif use.base == "f" and use.args:
             yield fact(entry, "≥", ZERO, Standing.LIKELY)
         if Trait.BINARY in traits:
             yield fact(entry * entry, "=", entry, Standing.LIKELY)
         target = self.has_classes and use.base in ("y", "t") and Trait.BINARY not in traits
-        if entry.points and not use.args and (target or Trait.NORMALISED in traits):
+        if entry.points and ((target and not use.args) or Trait.NORMALISED in traits):
+            yield fact(entry, "≥", ZERO, Standing.LIKELY)
             if symbol not in self.stated_sums:
                 yield fact(summed(_last(use, entry), entry), "=", ONE, Standing.LIKELY)
         if _NORMALISERS.fullmatch(use.base):
@@ -157,7 +159,7 @@ def _indices(use: Use, sorts: Sequence[Sort]) -> list[Index]:
 
 
 def _last(use: Use, entry: Entry) -> list[Index]:
-    point = entry.points[0 if use.name.sup else -1]
+    point = entry.points[0 if use.name.sup and not use.args else -1]
     return [point] if isinstance(point, Index) else []
 
 

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from maxent_sym.checking.trial import Trial
+from maxent_sym.checking.premises import Premise, Standing, unstated
+from maxent_sym.checking.trial import Success, Trial, proof_of
+from maxent_sym.logic.decide import prove, screen
+from maxent_sym.logic.latex import latex
+from maxent_sym.logic.terms import Entry, Fact, Index, Relation, Sum, as_term
 from maxent_sym.logic.relevance import vocabulary
-from maxent_sym.reading.cues import is_loose, is_special_case, speaks_of_optimum
+from maxent_sym.reading.cues import is_loose, is_special_case, may_be_at_optimum
 from maxent_sym.words import Words
 
 _LOOSE = Words("the text absorbs, drops or approximates something", "文中有吸收常数、略去某项或取近似的说法")
@@ -16,6 +21,7 @@ _NEW = Words("nothing is known of ${name}$", "文中没有交代 ${name}$")
 _CLOUDED = Words("a statement about ${name}$ could not be used", "有一条关于 ${name}$ 的陈述未能用上")
 _LISTED = Words("the number of outcomes is not stated", "文中没有说明取值的个数")
 _CLASH = Words("${name}$ is indexed by two different ranges", "${name}$ 的下标取了两种不同的范围")
+_IF = Words("it holds if ${fact}$, which is not stated", "若 ${fact}$ 则成立，而文中没有写明这一点")
 _DATA = re.compile(r"[xysaXY]|\\mathbf.*")
 
 
@@ -36,10 +42,11 @@ def doubts(trial: Trial) -> Iterator[Words]:
     uses = [(symbol, use) for symbol in symbols if (use := context.use_of(symbol))]
     solved = context.solved_for() & relation.difference.symbols
     starred = any(re.search(r"\^\{\*|\\hat", use.base) for _, use in uses)
-    if not matter.differentiates and (starred or (speaks_of_optimum(matter.statement) and not solved)):
+    if not matter.differentiates and (starred or (may_be_at_optimum(matter.statement) and not solved)):
         yield _OPTIMUM
     for symbol, use in uses:
         one_sided = (symbol in relation.left.symbols) != (symbol in relation.right.symbols)
+        one_sided |= relation.sign != "=" and not context.is_distribution(symbol)
         hidden = not all(_DATA.fullmatch(item.node.text) for item in use.args if not item.is_point)
         if one_sided and (symbol not in context.seen or (hidden and not context.is_distribution(symbol))):
             if not (matter.is_first and symbol in relation.left.symbols and matter.differentiates):
@@ -50,3 +57,32 @@ def doubts(trial: Trial) -> Iterator[Words]:
             yield _CLASH.fill(name=use.name.text)
     if any(member.sort.size is None for member in vocabulary(relation.difference).members):
         yield _LISTED
+
+
+def _entries(trial: Trial) -> Iterator[Entry]:
+    """Each unknown of the claim that is not a distribution, at indices of its own."""
+    for symbol in sorted(trial.best.relation.difference.symbols, key=repr):
+        if not trial.matter.context.is_distribution(symbol):
+            yield symbol(*(Index(name, sort) for name, sort in zip("ijklmn", symbol.sorts, strict=False)))
+
+
+def if_positive(trial: Trial) -> Success | None:
+    """A bound whose counts, weights and scales are positive without anyone saying so."""
+    attempt = trial.tried[0]
+    if attempt.read.relation.sign == "=":
+        return None
+    signs = (unstated(Relation(entry, ">", as_term(0))) for entry in _entries(trial))
+    premises = (*attempt.premises, *(Premise(fact, Standing.LIKELY) for fact in signs))
+    return proof_of(replace(attempt, premises=premises), thorough=False)
+
+
+def if_normalised(trial: Trial) -> Words | None:
+    """A weight that would have to sum to 1, which the prose may say in a way we missed."""
+    attempt = trial.tried[0]
+    for entry in _entries(trial):
+        if entry.points and isinstance(last := entry.points[-1], Index):
+            total = Relation(Sum(last, entry), "=", as_term(1))
+            facts = (*attempt.explicit, Fact(Relation(entry, ">", as_term(0))), Fact(total))
+            if screen(attempt.read.relation, facts) and prove(attempt.read.relation, facts):
+                return _IF.fill(fact=latex(total))
+    return None

@@ -119,9 +119,9 @@ def steps_of(context: InForce, statement: Statement, later: Sequence[Statement],
         matter = Matter(context, statement, at, claim)
         step = _step(matter)
         steps.append(review(matter, step) if review else step)
-        for side in (claim.left, claim.right):
-            if term := context.reader.try_term(side):
-                context.notice(term)
+    for side in statement.sides:
+        if term := context.reader.try_term(side.text):
+            context.notice(term)
     restate(context, statement, steps)
     yield from steps
 

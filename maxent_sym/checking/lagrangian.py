@@ -42,9 +42,11 @@ def recognise(matter: Matter, head: s.Name, value: Term) -> None:
     """If the name just defined is a Lagrangian, its stationary point is now being sought."""
     context = matter.context
     context.lagrangians.pop(root_of(head.base), None)
+    if matter.right and any(root_of(n.base) in context.lagrangians for n in matter.right.names()):
+        return  # a dual function, or another value of the Lagrangian that we have
     logged = {x for part in subterms(value) if isinstance(part, Log) for x in _direct(part.argument)}
     candidates = {x for x in logged if _is_weight(x, value, context)}
-    terms = list(_multiplier_terms(value, candidates))
+    terms = list(_multiplier_terms(value, candidates, context))
     spoken = _NAMED.search(matter.statement.lead + matter.statement.after[:80])
     enforced = {m: residual for m, residual in terms if spoken or _is_constraint(residual, context)}
     variables = {x for x in candidates if any(x in r.symbols for r in enforced.values())}
@@ -90,15 +92,16 @@ def _is_weight(symbol: Symbol, value: Term, context: Context) -> bool:
     return outside and use is not None and not re.match(r"\\(tilde|hat|bar)", use.base)
 
 
-def _multiplier_terms(value: Term, variables: set[Symbol]) -> Iterator[tuple[Symbol, Term]]:
+def _multiplier_terms(value: Term, variables: set[Symbol], context: Context) -> Iterator[tuple[Symbol, Term]]:
     """Each product of something free of the variable and something linear in it."""
     for part in subterms(value):
         if isinstance(part, Mul) and len(part.factors) > 1:
             *front, residual = part.factors
-            multipliers = Mul(tuple(front)).symbols
+            symbols = Mul(tuple(front)).symbols
+            multipliers = {symbol for symbol in symbols if not context.is_distribution(symbol)}
             linear = not any(isinstance(x, Log) for x in subterms(residual))
             if linear and residual.symbols & variables and not isinstance(residual, Entry):
-                if len(multipliers) == 1 and not multipliers & variables:
+                if len(multipliers) == 1 and not symbols & variables:
                     yield next(iter(multipliers)), residual
 
 
@@ -124,4 +127,4 @@ def _stationary(matter: Matter, head: s.Name, value: Term, variable: Symbol) -> 
     relation = Relation(Derivative(value, entry), "=", ZERO)
     text = rf"\partial {head.base} / \partial {latex(entry)} = 0"
     fact = cited(relation, text, matter.line, variable)
-    return Slope(root_of(head.base), fact, matter.context.section, armed=True)
+    return Slope(root_of(head.base), fact, armed=True)

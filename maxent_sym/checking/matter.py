@@ -8,6 +8,7 @@ from maxent_sym.checking.context import Context
 from maxent_sym.logic.terms import Term
 from maxent_sym.reading import syntax as s
 from maxent_sym.reading.cues import Cue, cue_of
+from maxent_sym.reading.glossary import root_of
 from maxent_sym.reading.statements import Statement
 
 
@@ -56,6 +57,11 @@ class Matter:
         if isinstance(head, s.Name):
             return bool(head.primes and head.args and self.head_term) and not self.is_unknown(head)
         return isinstance(head, s.Differentiated)
+
+    @property
+    def objective(self) -> str:
+        """What the chain's head is about: the `L` of ∂L/∂p."""
+        return next((root_of(name.base) for name in (self.head.names() if self.head else ())), "")
 
     def is_unknown(self, name: s.Name) -> bool:
         return name.base not in self.context.glossary.definitions and name.base != r"\sigma"

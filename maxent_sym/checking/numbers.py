@@ -36,15 +36,14 @@ def is_rounded(claim: Claim) -> bool:
 
 def judge_numbers(trial: Trial) -> Step | None:
     """None unless both sides come to plain numbers."""
-    steps = [step for attempt in _attempts(trial) if (step := _compared(trial, attempt))]
+    steps = [step for attempt in (*trial.attempts(), *other_base(trial)) if (step := _compared(trial, attempt))]
     order = (Verdict.PROVED, Verdict.TESTED, Verdict.FALSE)
     return min(steps, key=lambda step: order.index(step.verdict), default=None)
 
 
-def _attempts(trial: Trial) -> Iterator[Attempt]:
-    yield from trial.attempts()
+def other_base(trial: Trial) -> Iterator[Attempt]:
     reader = trial.matter.context.reader
-    if not (reader.vocabulary.in_bits or reader.vocabulary.base_is_declared):
+    if not (reader.vocabulary.base_is_open or reader.vocabulary.base_is_declared):
         with suppress(Unreadable):
             yield from trial.variants(reader.read(trial.claim, frozenset({Twist.OTHER_BASE})))
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.logic.substitution import Rule, substitute
-from maxent_sym.logic.terms import Fact, Relation, Symbol
+from maxent_sym.logic.terms import Derivative, Fact, Relation, Symbol
 from maxent_sym.words import Words
 
 _CITED = Words("${relation}$ (line {line})", "${relation}$（第 {line} 行）")
@@ -28,6 +28,7 @@ class Premise:
     standing: Standing
     source: str = ""  # as written, so that a repeated statement is held once
     section: int = 0
+    moment: bool = False  # it fixes a mean of the distribution that is sought
 
     @property
     def symbols(self) -> frozenset[Symbol]:
@@ -42,7 +43,12 @@ class Premise:
         """An equation such as E_P f = E_P̃ f, which is solved for nothing."""
         algebraic = vocabulary(self.fact.relation.difference).is_algebraic
         unsolved = self.is_equation and self.fact.solves is None
-        return unsolved and (len(self.symbols) > 2 or not algebraic) and self.standing != Standing.OFFERED
+        return self.moment or (unsolved and not algebraic and self.standing != Standing.OFFERED)
+
+    def is_about(self, variables: frozenset[Symbol]) -> bool:
+        """A stationarity condition holds every unknown, but is about the one that it fixes."""
+        stationary = isinstance(self.fact.relation.left, Derivative) and self.fact.solves
+        return not variables.isdisjoint([self.fact.solves] if stationary else self.symbols)
 
     def after(self, rules: dict[Symbol, Rule]) -> "Premise":
         """The same premise, once some of its unknowns have been given a definition."""

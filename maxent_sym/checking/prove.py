@@ -28,8 +28,8 @@ _SIGNS = {"=": "=", "==": "=", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
 _WORST_FIRST = (Verdict.MALFORMED, Verdict.FALSE, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Ruling(Step, Shown):
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Ruling(Shown, Step):
     """A step on its own, which shows itself in a notebook."""
 
     def blocks(self) -> Iterator[Block]:
@@ -40,7 +40,7 @@ class Ruling(Step, Shown):
             yield Paragraph(listed([label, text], ": ", "："), aside=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Chain(Shown):
     steps: tuple[Ruling, ...]
 

@@ -42,9 +42,12 @@ def first_proved(trial: Trial, candidates: Iterable[Claim]) -> Claim | None:
 
 
 def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Claim, Attempt]]:
+    """The facts that are hard to meet take part only where an instance of them is at hand."""
+    first = trial.tried[0] if trial.tried else None
+    met = first is not None and not screen(first.read.relation, first.bearing)
     for claim in islice(_distinct(candidates), MAX_CANDIDATES):
         for attempt in _attempts(trial, claim):
-            if screen(attempt.read.relation, attempt.explicit):
+            if screen(attempt.read.relation, attempt.bearing if met else attempt.explicit):
                 if claim.sign != trial.claim.sign or _is_tight(attempt):
                     yield claim, attempt
 

@@ -16,7 +16,7 @@ from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Derivative, Entry, Named, Relation, Size, Sort, Term, as_term
 from maxent_sym.reading import syntax as s
 from maxent_sym.reading.alphabet import Use
-from maxent_sym.reading.cues import Cue, is_special_case
+from maxent_sym.reading.cues import Cue
 from maxent_sym.words import Words
 
 ASSUMED = Words("a constraint or condition, in force from here", "约束或条件，从这里起生效")
@@ -52,16 +52,15 @@ def judge_link(matter: Matter) -> Step:
 
 
 def _is_update(matter: Matter) -> bool:
-    """`b = b - η G'(b)`, `w^{(t+1)} = …`, or "initialise b = 0"."""
+    """`b = b - η G'(b)`, or "initialise b = 0"."""
     left, right = matter.head, matter.right
     if not isinstance(left, s.Name) or right is None:
         return False
-    stepped = re.search(r"[a-z]\+1|new|\^\{\(0\)\}|\^\{\(1\)\}", left.text) and left.base != "e"
     first = right.terms[0].body if isinstance(right, s.Terms) else None
     first = right.factors[0] if isinstance(right, s.Factors) and matter.cue == Cue.UPDATES else first
     again = matter.is_first and first is not None and first.text == left.text and matter.claim.sign in "=≔"
     starts = matter.cue == Cue.UPDATES and matter.is_first and not any(right.names())
-    return bool((stepped and matter.is_first) or again or starts)
+    return again or starts
 
 
 # Definitions.
@@ -76,9 +75,14 @@ def _as_definition(matter: Matter) -> Step | None:
     meant = context.reader.try_term(claim.left)
     if claim.sign == "∝":
         return _as_proportional(matter, head, meant)
+    twin = isinstance(matter.right, s.Name) and matter.right.base == head.name.base
+    if twin and head.args and claim.sign == "=" and not matter.context.vocabulary.alphabet.is_probability(head.base):
+        return None
     explicit = claim.sign == "≔" or matter.statement.directive == "define"
     if isinstance(meant, Entry) and matter.right and not any(matter.right.names()) and not explicit:
-        return None
+        computed = any(isinstance(node, s.Applied) for node in matter.right.walk())
+        if meant.symbol in context.seen or not computed:
+            return None
     if explicit or context.reader.try_term(body) is None:
         defined = isinstance(meant, Named) and not explicit and matter.cue != Cue.DEFINES
         solving = isinstance(meant, Entry) and meant.symbol in context.solved_for()
@@ -157,7 +161,8 @@ def _of_known(trial: Trial, head: Use, meant: Term) -> Step | None:
     built = not any(isinstance(part, Named) for part in subterms(right))
     first_time = not same and not isinstance(meant, Named) and built
     if first_time and spelt_out and _is_generic(head) and _expands(matter):
-        success = trial.proved() if matter.cue == Cue.CONCLUDES else None
+        composite = len(head.args) > 1 and head.base in "HI" and not naming
+        success = trial.proved() if matter.cue == Cue.CONCLUDES or composite else None
         if success or matter.cue != Cue.CONCLUDES:
             step = success and proved(trial, success)
             defined = definitions.define(matter, head, matter.claim.right)
@@ -243,7 +248,8 @@ def _set_to_zero(trial: Trial) -> Step:
     context.arm()
     if not any(slope.armed and slope.fact.solves in by and slope.of in context.lagrangians for slope in context.slopes):
         fact = cited(relation, text, matter.line, by[0] if by else None)
-        context.hold(Premise(fact, Standing.DERIVED, text))
+        context.slopes = [s for s in context.slopes if s.fact.label.split(" (")[0] != fact.label.split(" (")[0]]
+        context.settle(fact, matter.objective)
     return given(_TO_SOLVE, trial.best.relation)
 
 
@@ -265,10 +271,11 @@ def _as_premise(trial: Trial) -> Step | None:
         new = isinstance(relation.right, Entry) and relation.right.symbol not in context.seen
         if not (constrains or (simple and (new or (plain and bound))) or claim.sign == "≠"):
             return None
-        if solving and not constrains:
+        if solving and (relation.right.symbols or not constrains) and matter.cue != Cue.CONDITION:
             return None
         if (success := trial.proved()) and matter.cue != Cue.CONDITION:
             derived = any(p.standing > Standing.STATED and p.is_equation for p in success.used)
+            derived |= matter.cue == Cue.CONCLUDES and sum(bool(p.source) for p in success.used) > 1
             if derived or not success.used or not (plain or constrains):
                 return proved(trial, success)
     return assume(trial)
@@ -323,11 +330,33 @@ def _as_claim(trial: Trial) -> Step:
     if matter.is_first and matter.cue == Cue.CONDITION and not (matter.differentiates or solving):
         return assume(trial)
     sure = matter.differentiates or not matter.is_first or not relation.difference.symbols
-    sure |= solving and not is_special_case(matter.statement)
+    sure |= solving or _describes_the_solution(trial) or _reworks(trial)
     step = judge_unproved(trial, Weight.CLAIM if sure else Weight.OPEN)
     if step.verdict == Verdict.UNCHECKED:
         return _taken_on_trust(trial, step)
     return step
+
+
+def _describes_the_solution(trial: Trial) -> bool:
+    """A log or a ratio of a model that is known leaves nothing to impose, unlike its mean."""
+    matter, context = trial.matter, trial.matter.context
+    if not (matter.left and matter.right and trial.claim.sign == "="):
+        return False
+    names = [n for n in matter.left.names() if context.vocabulary.alphabet.is_probability(n.base)]
+    solved = {p.fact.solves for p in context.premises if p.standing == Standing.DERIVED}
+    values = [context.reader.try_term(name.text) for name in names]
+    known = all(not isinstance(value, Entry) or value.symbol in solved for value in values)
+    pointwise = not any(isinstance(node, s.Iterated) for node in matter.left.walk())
+    return bool(names) and known and pointwise and bool(_TRANSCENDENTAL.search(matter.left.text + matter.right.text)) and bool(trial.best.relation.right.symbols)
+
+
+def _reworks(trial: Trial) -> bool:
+    """A condition ties different quantities together; an identity has the same on both sides."""
+    matter, relation = trial.matter, trial.best.relation
+    same = matter.context.families(relation.left) == matter.context.families(relation.right)
+    texts = "".join(side.text for side in (matter.left, matter.right) if side)
+    plainly = matter.cue in (Cue.NONE, Cue.CONCLUDES) and matter.statement.display
+    return same and plainly and trial.claim.sign == "=" and bool(_TRANSCENDENTAL.search(texts))
 
 
 def _taken_on_trust(trial: Trial, step: Step) -> Step:

@@ -15,6 +15,7 @@ from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Delta, Entry, Fact, Index, Named, Relation, Sort, Sum, Symbol, as_term
+from maxent_sym.reading.cues import is_off_diagonal, may_be_at_optimum
 from maxent_sym.reading.glossary import root_of
 from maxent_sym.reading.meaning import axes
 from maxent_sym.reading.reading import Twist
@@ -33,27 +34,29 @@ class Attempt:
     premises: tuple[Premise, ...]
     absent: frozenset[Symbol]  # the unknown distributions that it does not speak of
 
+    @cached_property
+    def near(self) -> list[Premise]:
+        return [premise for premise in self.premises if not premise.is_about(self.absent)]
+
     def tiers(self) -> Iterator[tuple[Fact, ...]]:
         """The facts, by growing reach."""
-        near = [p for p in self.premises if p.symbols.isdisjoint(self.absent)]
-        easy = [premise for premise in near if not premise.is_implicit]
+        easy = [premise for premise in self.near if not premise.is_implicit]
         for standing in sorted({Standing.STATED, *(p.standing for p in easy)}):
             yield tuple(p.fact for p in easy if p.standing <= standing)
-        if len(easy) < len(near):
+        if len(easy) < len(self.near):
             yield self.bearing
         solving = (p for p in self.premises if p.standing in (Standing.DERIVED, Standing.OFFERED))
-        if any(premise.symbols & self.absent for premise in solving):
+        if any(premise.is_about(self.absent) for premise in solving):
             yield self.facts
 
     @property
     def explicit(self) -> tuple[Fact, ...]:
         """The facts whose instances are quick to build."""
-        near = (p for p in self.premises if p.symbols.isdisjoint(self.absent))
-        return tuple(premise.fact for premise in near if not premise.is_implicit)
+        return tuple(premise.fact for premise in self.near if not premise.is_implicit)
 
     @property
     def bearing(self) -> tuple[Fact, ...]:
-        return tuple(p.fact for p in self.premises if p.symbols.isdisjoint(self.absent))
+        return tuple(premise.fact for premise in self.near)
 
     @property
     def facts(self) -> tuple[Fact, ...]:
@@ -149,11 +152,12 @@ class Trial:
     def case(self, read: Read) -> Read | None:
         """The reading under a nearby `i = j` or `i ≠ j`."""
         relation = read.relation
-        condition = self.matter.context.case
-        if condition is None or any(isinstance(x, Delta) for x in subterms(relation.right)):
-            return None
-        claim = condition[0]
         free = {index.name: index for index in relation.difference.free}
+        claim = self.matter.context.case and self.matter.context.case[0]
+        if len(free) == 2 and is_off_diagonal(self.matter.statement):
+            claim = Claim(min(free), "≠", max(free))
+        if claim is None or any(isinstance(x, Delta) for x in subterms(relation.right)):
+            return None
         a, b = free.get(claim.left.strip()), free.get(claim.right.strip())
         if not (a and b and a.sort == b.sort):
             return None
@@ -165,7 +169,8 @@ class Trial:
 
     def premises(self, relation: Relation) -> list[Premise]:
         matter = self.matter
-        premises = matter.context.in_force(relation, solving=not matter.differentiates)
+        solving = matter.is_first or may_be_at_optimum(matter.statement)
+        premises = matter.context.in_force(relation, solving=solving and not matter.differentiates)
         if self.literal:
             return premises
         if (lagrangian := self.lagrangian):
@@ -246,15 +251,19 @@ class Trial:
         return step
 
     def absent(self, relation: Relation, premises: Sequence[Premise]) -> frozenset[Symbol]:
+        """The unknown distributions that the claim reaches by no multiplier, target or sum to 1."""
         context, said = self.matter.context, relation.difference.symbols
-        lagrangians = context.lagrangians.values()
-        variables = {variable for each in lagrangians for variable in each.variables}
-        stated = {symbol for p in premises if p.source and p.is_equation for symbol in p.symbols}
-        variables |= {symbol for symbol in stated if context.is_model(symbol)}
-        targets = {p.fact.solves for p in premises if p.source and p.fact.solves} - variables
-        if not said.isdisjoint(targets.union(*(each.normalising for each in lagrangians))):
-            return frozenset()
-        return frozenset(variables - said)
+        equations = [p for p in premises if p.source and p.is_equation]
+        variables = {symbol for p in equations for symbol in p.symbols if context.is_model(symbol)}
+        reached = set(said)
+        for each in context.lagrangians.values():
+            variables |= each.variables
+            reached = reached.union(*(each.enforced[m] for m in each.normalising & said))
+        for premise in equations:
+            target = premise.fact.solves in said - variables and premise.standing == Standing.STATED
+            if target or (premise.symbols <= variables and premise.symbols & reached and not premise.moment):
+                reached |= premise.symbols
+        return frozenset(variables - reached)
 
     @property
     def mixes_vectors(self) -> bool:

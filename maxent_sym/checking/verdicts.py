@@ -7,12 +7,12 @@ from enum import Enum, auto
 
 from maxent_sym.checking import inheritance
 from maxent_sym.checking.context import Slope
-from maxent_sym.checking.doubts import bars_any_alarm, doubts
+from maxent_sym.checking.doubts import bars_any_alarm, doubts, if_normalised, if_positive
 from maxent_sym.checking.mistakes import does_not_hold, wrong_derivative
-from maxent_sym.checking.numbers import is_rounded, judge_numbers
-from maxent_sym.checking.premises import Premise, Standing, cited
+from maxent_sym.checking.numbers import is_rounded, judge_numbers, other_base
+from maxent_sym.checking.premises import Standing, cited
 from maxent_sym.checking.repair import Repair, find_repair
-from maxent_sym.checking.trial import Success, Trial
+from maxent_sym.checking.trial import Success, Trial, proof_of
 from maxent_sym.logic.decide import PROVED
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.step import Step, Verdict
@@ -42,15 +42,21 @@ def try_to_prove(trial: Trial) -> Step | None:
     """The step if it is proved, or is about numbers and so decided either way."""
     if success := trial.proved():
         return proved(trial, success)
-    return judge_numbers(trial) if is_rounded(trial.claim) else None
+    closed = trial.claim.sign == "=" and not trial.best.relation.difference.symbols
+    return judge_numbers(trial) if is_rounded(trial.claim) else in_bits(trial) if closed else None
+
+
+def in_bits(trial: Trial) -> Step | None:
+    """Arithmetic such as log 4 = 2 declares its own base."""
+    success = next(filter(None, map(proof_of, other_base(trial))), None)
+    return success and proved(trial, success)
 
 
 def proved(trial: Trial, success: Success) -> Step:
     matter, context = trial.matter, trial.matter.context
     relation = success.attempt.read.relation
     for slope in [slope for slope in context.slopes if slope.fact in success.proof.facts]:
-        context.slopes.remove(slope)
-        context.hold(Premise(slope.fact, Standing.DERIVED, slope.fact.label))
+        context.settle(slope.fact, slope.of)
     if matter.is_first and trial.claim.sign == "=" and relation == trial.best.relation:
         if any(p.standing in (Standing.DERIVED, Standing.OFFERED) for p in success.used):
             offered = any(p.standing == Standing.OFFERED and p.source for p in success.used)
@@ -68,13 +74,12 @@ def note_slope(trial: Trial) -> None:
     head = matter.head_term
     found = [part for part in subterms(head) if isinstance(part, Derivative)] if head else []
     if head and matter.head and len(found) == 1 and found[0].body.free <= found[0].by.free | _contexts(found[0]):
-        names = list(matter.head.names())
-        of = root_of(names[0].base) if names else ""
+        of = matter.objective
         if any(slope.of == of and slope.fact.solves == found[0].by.symbol and slope.armed for slope in context.slopes):
             return
         text = f"{matter.statement.sides[0].text} = 0"
         fact = cited(Relation(head, "=", as_term(0)), text, matter.line, found[0].by.symbol)
-        context.slopes.append(Slope(of, fact, context.section))
+        context.slopes.append(Slope(of, fact))
         del context.slopes[:-12]
 
 
@@ -98,7 +103,11 @@ def judge_unproved(trial: Trial, weight: Weight) -> Step:
     if doubt is None:
         doubt = next(doubts(trial), None if weight == Weight.CLAIM else _MAYBE_A_PREMISE)
         repair = find_repair(trial, telling_only=doubt is not None)
-        if repair and doubt and _evades(trial, repair):
+        if not (repair and repair.mistake.telling) and (success := if_positive(trial)):
+            return proved(trial, success)
+        if not (repair and repair.mistake.telling):
+            doubt = doubt or if_normalised(trial)
+        if repair and doubt and (not repair.mistake.telling or _evades(trial, repair)):
             repair = None
         if not (repair and repair.mistake.telling) and trial.lagrangian and not matter.differentiates:
             relaxed = replace(trial, literal=True)

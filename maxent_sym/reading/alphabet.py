@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from maxent_sym.reading import syntax as s
@@ -117,6 +117,9 @@ class _Divider:
 
     def use(self, name: s.Name) -> Use:
         base = self.alphabet.twins.get(name.base, name.base)
+        capitals = {a.text for a in name.args if a.text.isupper() and a.text.lower() in self.alphabet.arguments}
+        if not capitals <= self.random and self.alphabet.is_probability(base):  # P(Y|X) is P(y|x)
+            return replace(self, random=self.random | capitals).use(name)
         sub = [self.item(node, scripted=True) for node in name.sub]
         sup = [self.item(node, scripted=True) for node in name.sup]
         bar = name.separators.index("|") if "|" in name.separators else len(name.args)
@@ -210,7 +213,10 @@ def survey_alphabet(nodes: Sequence[s.Node], ranged: Iterable[str]) -> Alphabet:
     values = {name.base for root in nodes for name in _as_numbers(root)}
     passed = {stem(a) for name in names for arg in name.args if (a := s.letter_of(_value(arg)))}
     arguments = bound | (passed & _ARGUMENT_LETTERS) - values
-    scripts = _script_letters(names, arguments | _SCRIPT_LETTERS, values)
+    varied = (by for node in every if isinstance(node, s.Differentiated) for by in node.by)
+    entries = {x.text for by in varied if isinstance(by, s.Name) for x in by.sub + by.sup}
+    entries = (entries & _ARGUMENT_LETTERS) - values
+    scripts = _script_letters(names, arguments | entries | _SCRIPT_LETTERS, values)
     arguments |= passed & _SCRIPT_LETTERS
     called = {name.base for name in names if name.args or name.sub}
     twins = {
@@ -231,6 +237,13 @@ def _distributions(nodes: Sequence[s.Node], indices: set[str]) -> Iterator[str]:
         if isinstance(node, s.Name) and "|" in node.separators and not node.base.startswith("E"):
             if all(s.letter_of(arg) and stem(arg.text) in indices for arg in node.args[:2]):
                 yield _unmarked(node.base)
+        if isinstance(node, s.Comparison) and node.sign == "∼" and isinstance(node.right, s.Name):
+            yield _unmarked(node.right.base)
+        if isinstance(node, s.Name) and r"\|" in node.separators:
+            yield from (_unmarked(arg.base) for arg in node.args if isinstance(arg, s.Name))
+        if isinstance(node, s.Name) and node.base == "H" and node.separators == (",",):
+            if _PROBABILITY.fullmatch(node.args[0].text):  # a cross-entropy
+                yield node.args[1].text
         for left, right in pairwise(node.factors) if isinstance(node, s.Factors) else ():
             if isinstance(left, s.Name) and isinstance(right, s.Applied) and (left.sub or left.args):
                 logged = s.bare(right.argument)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from maxent_sym.reading.cursor import Cursor, partners
 from maxent_sym.reading.syntax import Unreadable
@@ -20,6 +20,7 @@ _BREAKS = {
     ";": ", ",
     ":": " ",
     ".": ". ",
+    "?": "? ",
     ",": "",
 }
 _LINKING = re.compile(r"(?i)s\.\s?t|subject|where|其中|then|so\b|hence|thus")
@@ -156,6 +157,8 @@ def _continues(line: Row, row: Row) -> bool:
         return first.text != "-" or not _has_sign(row)
     unclosed = sum({"(": 1, "[": 1, ")": -1, "]": -1}.get(token.text, 0) for token in line)
     indented = row[0].text == "&" and _has_sign(line) and last[-1].text not in _BREAKS
+    value = takewhile(lambda token: token.kind != "sign", reversed(line))
+    indented &= any(token.kind == "letter" for token in value)
     return (unclosed > 0 or indented) and not _has_sign(row)
 
 

@@ -70,10 +70,16 @@ _DENIED_AFTER = _pattern(
     "不成立|是错|不对|错了|错误的|不正确|有误",
 )
 _ANAPHOR = re.compile(r"(?i)\W*(?:(?:but|and|however,) )?(?:this|that|it|which|[但可]?是?[这此]|上式)")
+_QUESTION = re.compile(r"[^.。!！\n§]{0,12}[?？]")
 _STATIONARY = _pattern(
     r"zero|to 0|vanish\w*|stationar\w+|first[- ]order|optim\w+|maxim(?:um|iser|izer)"
     r"|minim(?:um|iser|izer)|extrem\w+|critical|solv\w+|KKT",
     r"(?:为|等于|是|=|置|成)\s*[0零]|驻点|极值|极[大小]|最优|一阶条件|解[得出]",
+)
+_AT_OPTIMUM = _pattern(
+    r"at (?:the|an?|this|that) (?:\w+ )?(?:optim|maxim|minim|solution|stationary|fixed|equilib)\w*"
+    r"|at (?:optimality|convergence|equilibrium)|optimal\w*|constraints?|equations?|conditions?|match\w*",
+    r"最优|极值|驻点|收敛|平衡|约束|方程|条件(?![概熵分期])|匹配",
 )
 _LOOSE = _pattern(
     r"absorb\w*|renam\w+|rescal\w+|relabel\w*|reparam\w+|up to|(?:ignor|dropp?|omitt?|neglect)\w*"
@@ -82,8 +88,8 @@ _LOOSE = _pattern(
 )
 _SPECIAL = _pattern(
     r"independen\w+|uniform\w*|determini\w+|special case|symmetr\w+|one-hot|equal(?:ly|ity)"
-    r"|in particular|for (?:example|instance)|two[- ](?:level|state|class)|binary|diagonal|i\.?i\.?d",
-    "独立|均匀|等概|特例|特别|特殊|对称|独热|等号|例如|比如|二分类|两类|两能级|对角",
+    r"|in particular|for (?:example|instance)|two[- ](?:level|state|class)|binary|i\.?i\.?d",
+    "独立|均匀|等概|特例|特别|特殊|对称|独热|等号|例如|比如|二分类|两类|两能级",
 )
 
 
@@ -111,6 +117,8 @@ def is_denied(statement: Statement) -> bool:
         return True
     own, *later = sentences(statement.after)
     verdicts = [own.split(FORMULA)[0]]
+    if _QUESTION.match(statement.after):
+        return True
     following = next((sentence for sentence in later if sentence.strip()), "")
     if FORMULA not in own and (_ANAPHOR.match(following) or following.strip().startswith("不成立")):
         verdicts.append(following.split(FORMULA)[0])
@@ -123,10 +131,25 @@ def speaks_of_optimum(statement: Statement) -> bool:
 
 def is_loose(statement: Statement) -> bool:
     """Whether the prose says that something was absorbed, dropped or approximated."""
-    return bool(_LOOSE.search(statement.before + " " + first_sentence(statement.after.lstrip())))
+    return bool(_LOOSE.search(statement.before + " " + _rest(statement)))
+
+
+def _rest(statement: Statement) -> str:
+    """The end of its sentence, which after a display may stand in the next paragraph."""
+    after = statement.after.lstrip()
+    goes_on = re.match(r"[a-z(（]|其中|这里|式中", after)
+    return first_sentence(after if goes_on else statement.after)
 
 
 def is_special_case(statement: Statement) -> bool:
     """Whether the prose may have put something in force that no formula states."""
     near = statement.lead[-200:] + statement.before + first_sentence(statement.after)
     return bool(_SPECIAL.search(near) or _CUES[Cue.CONDITION].search(statement.before))
+
+
+def is_off_diagonal(statement: Statement) -> bool:
+    return bool(re.search(r"(?i)off[- ](the )?diagonal|非对角|对角线以?外", statement.before))
+
+
+def may_be_at_optimum(statement: Statement) -> bool:
+    return bool(_AT_OPTIMUM.search(statement.before + " " + first_sentence(statement.after)))

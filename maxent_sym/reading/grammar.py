@@ -56,6 +56,12 @@ def function_key(base: str, subscripted: bool) -> str:
     return base + "_" * subscripted
 
 
+def _is_tag(script: Tokens) -> bool:
+    """A superscript of words, such as `old` or `SC-GIS`."""
+    worded = any(token.text.startswith(r"\mathrm") or token.kind == "prose" for token in script)
+    return worded and all(token.kind in ("letter", "prose") or token.text == "-" for token in script)
+
+
 class _Parser(Cursor):
     def __init__(
         self, tokens: Tokens, functions: frozenset[str], reading: Reading, depth: int = 0
@@ -163,9 +169,7 @@ class _Parser(Cursor):
     def factor(self) -> s.Node:
         with self.nested():
             start, token = self.at, self.peek()
-            if token.text in (r"\sum", r"\prod") or (
-                token.text in (r"\Sigma", r"\Pi") and self.peek(1).text == "_"
-            ):
+            if token.text in (r"\sum", r"\prod") or (token.text in (r"\Sigma", r"\Pi") and self.at_range()):
                 return self.iterated()
             if token.kind == "function":
                 return self.applied() if token.text[1:] in FUNCTIONS else self.optimum()
@@ -174,7 +178,13 @@ class _Parser(Cursor):
             return self.powers(self.primary(), start)
 
     def powers(self, node: s.Node, start: int) -> s.Node:
-        while self.peek().text in ("^", "_"):
+        while self.peek().text in ("^", "_", "'", "!"):
+            if self.take("!"):  # some positive number that depends on its argument
+                node = s.Name(self.since(start), s.FACTORIAL, args=(node,))
+                continue
+            if self.take("'"):
+                node = s.Differentiated(self.since(start), node, ())
+                continue
             raised, script = self.next().text == "^", self.argument()
             if raised and spell(script) in ("T", r"\top"):
                 node = s.Transposed(self.since(start), node)
@@ -270,6 +280,8 @@ class _Parser(Cursor):
         sub: tuple[s.Node, ...] = ()
         sup: tuple[s.Node, ...] = ()
         power: Tokens = ()
+        if self.peek().kind == "number" and self.peek().start == head.end and base != "e":
+            sub = (self.part((self.next(),)),)  # `w0`, typed without its underscore
         while self.peek().text in ("_", "^", "'"):
             before, mark = self.at, self.next().text
             script = () if mark == "'" else self.argument()
@@ -278,7 +290,7 @@ class _Parser(Cursor):
                 sub += self.subscripts(script)
             elif not text.strip("'"):
                 primes += len(text) or 1
-            elif text in _MARKS or (len(script) == 1 and text.startswith(r"\mathrm")):
+            elif text in _MARKS or (base != "e" and _is_tag(script)):
                 base += f"^{{{text}}}"
             elif base != "e" and re.fullmatch(r"\((\w|[a-z][-+]1)\)", text):
                 sup = (self.part(script[1:-1]),)
@@ -355,6 +367,11 @@ class _Parser(Cursor):
 
     # Operators that reach to the right.
 
+    def at_range(self) -> bool:
+        r"""Whether the capital at the cursor is typed for `\sum` or `\prod`."""
+        script = [token.text for token in self.tokens[self.at + 1 : self.at + 5]]
+        return script[:1] == ["_"] and bool(re.match(r"\{?[a-z]($|[^a-z])", " ".join(script[1:]).replace("{ ", "{")))
+
     def scripts(self) -> tuple[Tokens, Tokens]:
         found: dict[str, Tokens] = {}
         while self.peek().text in ("_", "^"):
@@ -379,7 +396,7 @@ class _Parser(Cursor):
                 return self.powers(s.Applied(self.since(start), function, argument, base), start)
             argument = self.powers(argument, first)
         else:
-            with self.stopping_at(function):  # in `exp Σ a exp Σ b` the first sum ends early
+            with self.stopping_at(*[function] * (function == r"\exp")):  # in `exp Σ a exp Σ b` the first sum ends early
                 argument = self.signed_factor()
         more = self.at_factor() or self.peek().text in ("/", *_TIMES)
         if more and self.peek(int(self.peek().text in _TIMES)).text not in (function, *_LOGS):
@@ -461,6 +478,8 @@ class _Parser(Cursor):
         parts, signs = split(tokens, tuple(SIGNS))
         head = self.part(parts[1] if signs == ["≤", "≤"] else parts[0])
         nodes = head.factors if isinstance(head, s.Factors) else (head,)
+        if isinstance(head, s.Name) and len(head.sub) == 1 and not signs:  # Σ_{x_i}
+            nodes = head.sub
         letters = [letter for node in nodes if (letter := s.letter_of(node))]
         if len(letters) == len(nodes):
             plain = s.Binder(tokens, letters[0], high=high)
@@ -472,7 +491,7 @@ class _Parser(Cursor):
                 case ["="] if spell(parts[1]) == "1":
                     return [plain]
                 case ["∈"]:
-                    return [replace(plain, within=spell(parts[1]))]
+                    return [replace(plain, within=spell(parts[1]), high=None)]
                 case ["≠"]:
                     return [replace(plain, excluded=self.part(parts[1]))]
                 case ["≤", "≤"]:

@@ -161,6 +161,8 @@ class Meaning(Textbook):
             return self.term(node.body, scope)
         if size := self.size(node):
             return size
+        if node.opener == "|" and not axes(value := self.term(node.body, scope)):
+            return (value**2) ** Fraction(1, 2)
         raise s.Unreadable(_CANNOT.fill(text=node.text))
 
     def function(self, node: s.Applied, scope: Scope) -> t.Term:
@@ -280,6 +282,9 @@ class Meaning(Textbook):
             for item in self.vocabulary.alphabet.use(name).parameters:
                 if s.letter_of(item.node) in self.vocabulary.alphabet.values:
                     return (item.node,)
+        letters = {name.text: name for name in node.body.names() if name.text != "e"}
+        if len(letters) == 1:  # (x ln x)'
+            return tuple(letters.values())
         raise s.Unreadable(_CANNOT.fill(text=node.text))
 
     def variable(self, by: s.Node, body: t.Term, node: s.Differentiated, scope: Scope) -> t.Entry:

@@ -1,6 +1,5 @@
 """What a name means: a definition put to use, an array with indices left out, or an unknown."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,7 @@ from itertools import combinations
 from maxent_sym.logic.substitution import Rule, reindex, substitute
 from maxent_sym.logic.terms import Derivative, Entry, Index, Named, Point, Sort, Symbol, Term
 from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Item, Use, is_hole
+from maxent_sym.reading.alphabet import Item, Use, is_hole, stem
 from maxent_sym.reading.cursor import MATRICES
 from maxent_sym.reading.glossary import Definition, Expansion, Unknown, root_of
 from maxent_sym.reading.points import AXIS, Points, Scope
@@ -51,7 +50,7 @@ class Names(Points, ABC):
         use = self.use(name, scope)
         self.leaned_on.add(root_of(use.base))
         key = use.family, use.script_count
-        if key in self.vocabulary.vectors.matrices:
+        if key in self.vocabulary.vectors.matrices and not use.args:
             raise s.Unreadable(MATRICES)
         held = use.family in scope.frozen or use.template in self.glossary.constants
         return (
@@ -98,11 +97,22 @@ class Names(Points, ABC):
                 letters |= {s.letter or "": p for s, p in zip(formal.spots, taken, strict=True)}
             elif formal.is_point or not isinstance(formal.node, s.Name):
                 return None
+            elif actual in use.scripts and self.is_label(actual, use):
+                return None
             else:
                 exact = False
             if not formal.is_point and isinstance(formal.node, s.Name):
                 arguments[self.use(formal.node, Scope()).family] = actual
         return Match(definition, letters, arguments, exact)
+
+    def is_label(self, script: Item, use: Use) -> bool:
+        """The subscripts of `q_0` and `π_ref` name other arrays; they are no values for θ."""
+        node = script.node
+        if isinstance(node, s.Name):
+            values = self.vocabulary.alphabet.values
+            known = stem(root_of(node.base)) in values or self.is_probability(node.base)
+            return not (known or (node.letter and node.base in self.glossary.definitions))
+        return isinstance(node, s.Label) or (isinstance(node, s.Numeral) and self.is_probability(use.base))
 
     def applied(self, match: Match, use: Use, scope: Scope, order: int = 0) -> Term | None:
         """The definition's value at this use; None if the use does not fit it after all."""
@@ -180,7 +190,8 @@ class Names(Points, ABC):
             same = actual.skeleton == formal.skeleton
             symbols = [x for x in self.known(value) if self.glossary.unknowns[x].use.family == family]
             if not same:
-                self.require_explicit(value, family)
+                if family in self.vocabulary.alphabet.values:
+                    self.require_explicit(value, family)
                 if not (symbols and all(self.is_like(actual, x, scope) for x in symbols)):
                     return None
             for symbol in symbols:
@@ -326,13 +337,10 @@ class Names(Points, ABC):
             return len(scripts) == 1 and (example.family, example.script_count) not in vectors
         if scripts:
             return all(sorts[at] in scope.implicit for at in scripts)
-        return use.base not in self.vocabulary.alphabet.arguments and (
-            self.is_probability(use.base) or all(self.in_sight(example, at, scope) for at in missing)
-        )
-
-    def in_sight(self, example: Use, at: int, scope: Scope) -> bool:
-        letter = example.spots[at].letter
-        return self.sort_at(example, at) in scope.implicit or letter in {*scope.bound, *scope.free}
+        if use.base in self.vocabulary.alphabet.arguments:
+            return False
+        averaged = all(sorts[at] in scope.implicit for at in missing)
+        return averaged or use.family not in self.vocabulary.homonyms
 
     def at(self, example: Use, given: dict[int, Point], scope: Scope) -> Term:
         """The example's array at these points; the others are whatever is in sight."""
@@ -363,10 +371,8 @@ class Names(Points, ABC):
 
     def unknown(self, use: Use, scope: Scope) -> Term:
         for item in use.scripts:
-            shifted = not isinstance(item.node, s.Name | s.Label | s.Comparison) and any(
-                name.base in self.vocabulary.alphabet.scripts for name in item.node.names()
-            )
-            if shifted or re.fullmatch(r"[a-z][-+]\d", item.node.text):
+            computed = not isinstance(item.node, s.Name | s.Label | s.Comparison)
+            if computed and any(n.base in self.vocabulary.alphabet.bound for n in item.node.names()):
                 raise s.Unreadable(_SHIFTED.fill(text=use.name.text))
         points = self.points(use, scope)
         if variable := self.variable_behind(use, scope):

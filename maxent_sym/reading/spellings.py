@@ -56,6 +56,7 @@ _ALIASES = {
     ";": "；",
     ":": r"： \colon",
     ".": "。",
+    "?": "？",
     "'": r"\prime ′ ’",
     r"\#": r"# \sharp",
     r"\top": r"\intercal ⊤",

@@ -14,6 +14,9 @@ from maxent_sym.words import Words
 ANGLES = "⟨⟩"  # the base of a mean written ⟨E⟩, which is a name like any other
 
 
+FACTORIAL = r"\mathrm{factorial}"
+
+
 class Unreadable(Exception):
     """A side that we cannot give a meaning to. It may well be right."""
 

@@ -56,6 +56,8 @@ class Textbook(Names, ABC):
         name = use.name
         if word == r"\delta":
             return self.kronecker
+        if use.base.endswith(r"^{\#}") and not use.scripts:
+            return self.feature_count
         if not name.args or (name.primes and word not in (r"\sigma", "sigmoid")):
             return None
         if len(name.args) == 1 and isinstance(s.bare(name.args[0]), s.Comparison):
@@ -78,9 +80,9 @@ class Textbook(Names, ABC):
 
     def log(self, argument: Term) -> Term:
         """The document's plain `log`."""
-        in_bits = self.vocabulary.in_bits
-        other = self.reading.takes if in_bits else self.reading.twists.__contains__
-        if in_bits != other(Twist.OTHER_BASE):
+        if self.vocabulary.base_is_open:
+            self.reading.takes(Twist.OTHER_BASE)
+        if self.vocabulary.in_bits != (Twist.OTHER_BASE in self.reading.twists):
             return Log(argument) / Log(as_term(2))
         return Log(argument)
 
@@ -101,6 +103,14 @@ class Textbook(Names, ABC):
         if index not in score.free:
             return None
         return Exp(reindex(score, {index: point})) / Sum(index, Exp(score))
+
+    def feature_count(self, use: Use, scope: Scope) -> Term | None:
+        """f#(x, y) = Σ_i f_i(x, y), as in iterative scaling."""
+        for example in self.vocabulary.examples.get(root_of(use.base), []):
+            if example.script_count == 1 and use.spots and len(example.spots) == len(use.spots) + 1:
+                index = Index("i", self.sort_at(example, 0))
+                return Sum(index, self.at(example, dict(enumerate((index, *self.points(use, scope)))), scope))
+        return None
 
     def kronecker(self, use: Use, scope: Scope) -> Term | None:
         nodes = use.name.sub or use.name.args
@@ -136,7 +146,7 @@ class Textbook(Names, ABC):
     def law(self, written: s.Node | None, letters: Sequence[str], of: s.Node, scope: Scope) -> Law:
         """`written` is the distribution as far as it is spelt out, `letters` what it draws."""
         stated = self.use(written, scope) if isinstance(written, s.Name) else None
-        if stated and not (stated.family in self.vocabulary.examples or self.is_probability(stated.base)):
+        if isinstance(written, s.Name) and not self.is_law(written, scope):
             stated = None  # E_θ: the subscript only names a parameter
         example = self.example_of(stated, letters, of)
         drawn = [at for at, spot in enumerate(example.spots) if not spot.given]
@@ -214,7 +224,8 @@ class Textbook(Names, ABC):
 
     def is_law(self, name: s.Name, scope: Scope) -> bool:
         use = self.use(name, scope)
-        return use.family in self.vocabulary.examples or self.is_probability(use.base)
+        defined = any(use.family == each.family for each in self.distributions())
+        return defined or self.is_probability(use.base)
 
     def average(self, name: s.Name, scope: Scope, body: Callable[[Scope], Term]) -> Term:
         laws = self.laws(name, scope)

@@ -29,14 +29,16 @@ _LEXEME = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _GLUED = re.compile("(" + "|".join(("softmax", *sp.OPTIMA, *sp.FUNCTIONS, "KL")) + ")")
-_WORD = re.compile(r"(?![ijklmnxyz]+$)(?:(?=.*[aeiouAEIOU])[A-Za-z][a-z]{2,}|[A-Z]{3,}|KL|CE|LL)")
+_WORD = re.compile(r"(?![ijklmnxyz]+$)(?:(?=.*[aeiouAEIOU])[A-Za-z][a-z]{2,}|[A-Z]{3,}|KL|CE|IG|MI|JS|([A-Z])\1)")
 _CONNECTIVE = re.compile(
     r"where|with|for|all|and|if|when|else|otherwise|so|then|thus|hence|since|or|i\.e\.?|st"
     r"|s\.\s?t\.?|subject|bits?|nats?|let|by|as|gives",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
+_ONE_NAME = re.compile(r"\s*(?:[^{\s]|\{\s*(?:\\[A-Za-z]+|\w)\s*(?:_\w|_\{\w+\}|\([\w,|]+\))?\s*\})")
 _MAX_DIGITS = 400
+_MAX_BARS = 8
 
 
 @lru_cache(maxsize=4096)
@@ -66,6 +68,9 @@ class _Scanner:
                 raw = raw[0]
             self.at = start + len(raw)
             word = sp.CANONICAL.get(raw, raw)
+            if word == r"\overline" and not _ONE_NAME.match(self.text, self.at):
+                yield from self._mean(start)
+                continue
             if word in sp.SIZES or word in sp.ACCENTS or word in sp.BOLD:
                 opened = start if opened is None else opened
                 accents += [sp.ACCENTS[word]] if word in sp.ACCENTS else []
@@ -83,6 +88,15 @@ class _Scanner:
                 self._count_arguments(token)
                 yield token
 
+    def _mean(self, start: int) -> Iterator[Token]:
+        r"""A bar over more than a name, as in `\overline{E^2}`, is read as angle brackets."""
+        inner = self._argument()
+        shift = self.at - len(inner) - 1
+        yield Token("mark", r"\langle", start, shift)
+        if inner.count(r"\overline") <= _MAX_BARS:
+            yield from (replace(t, start=t.start + shift, end=t.end + shift) for t in tokenize(inner))
+        yield Token("mark", r"\rangle", self.at - 1, self.at)
+
     def _count_arguments(self, token: Token) -> None:
         if token.text == "{":
             self.singles = 0
@@ -97,10 +111,6 @@ class _Scanner:
         name = token.text
         for accent in reversed(accents):
             name = f"{accent}{{{name}}}"
-        if r"\bar" in accents and re.match(r"\^|[A-Za-z]", self.text[self.at : self.at + 1]):
-            inside = self.text[: token.start].rstrip().endswith("{")
-            if inside and not re.match(r"\^\{?[*(]", self.text[self.at :]):
-                return Token("mark", r"\overline", token.start, token.end)  # a mean of a product
         return replace(token, text=name, bold=bold)
 
     def _read(self, word: str, start: int, *, sized: bool) -> Iterator[Token]:
@@ -226,8 +236,13 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
         if token.text == "}" and opened:
             at = opened.pop()
             first, count = kept[at], len(kept) - at - 1
-            if count == 1:
+            if count == 0 and (at == 0 or kept[at - 1].text not in ("_", "^", r"\frac", "}")):
+                kept.pop()
+            elif count == 1:
                 kept[at:] = [replace(kept[-1], start=first.start, end=token.end)]
+            elif count and all(each.kind == "function" for each in kept[at + 1 :][:4]) and count < 4:
+                kept[at : at + 2] = [replace(kept[at + 1], start=first.start)]
+                kept[-1] = replace(kept[-1], end=token.end)
             elif last_pair == (at + 1, len(kept) - 1):
                 kept[at : at + 2] = [first]
                 kept[-1] = token

@@ -62,7 +62,7 @@ def survey_vectors(nodes: Sequence[s.Node], alphabet: Alphabet) -> Vectors:
                 if found.is_dot(a, b, dotted):
                     found.mark(a)
                     found.mark(b)
-                elif a.base.isupper() and found.has_components(a, 2) and not a.sub:
+                elif a.letter and a.base.isupper() and found.has_components(a, 2) and b.letter:
                     found.matrices.add(found.key(a))
     return found
 

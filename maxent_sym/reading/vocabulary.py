@@ -17,7 +17,8 @@ from maxent_sym.reading.statements import Script, Statement
 from maxent_sym.reading.tokens import spell, tokenize
 from maxent_sym.reading.vectors import Vectors, survey_vectors
 
-_BASE_TWO = re.compile(r"(?i)base[- ](2|two|§)|in bits|binary log|以 ?(2|二|§) ?为底|底数?[为是取] ?2|比特")
+_BASE_TWO = re.compile(r"(?i)base[- ](2|two)|binary log|以 ?(2|二) ?为底|底数?[为是取] ?2")
+_BITS = re.compile(r"(?i)\bbits?\b(?! of)|base §|比特|以 ?§ ?为底")
 _NATURAL = re.compile(r"(?i)natural|base[- ]e\b|\bnats?\b|自然对数|以 ?e ?为底|奈特")
 
 
@@ -29,7 +30,9 @@ class Vocabulary:
     vectors: Vectors
     examples: dict[str, list[Use]]  # for each family, one full use of each form it is written in
     complemented: frozenset[str]  # `p` where `1 - p_i` is written: the chance of an event
+    homonyms: frozenset[str]  # `N` where `N(x) / N` is written: not short for `N(x)`
     in_bits: bool
+    base_is_open: bool  # the prose speaks of both bits and nats, or only hints at bits
     base_is_declared: bool
 
     def parse(self, text: str, reading: Reading | None = None) -> s.Node:
@@ -60,7 +63,7 @@ def survey(script: Script) -> Vocabulary:
     survey_ranges(ranges, sides, alphabet, declared)
     alphabet.listed |= {member for members in ranges.members.values() for member in members}
     alphabet._uses.clear()
-    bits, natural = bool(_BASE_TWO.search(script.prose)), bool(_NATURAL.search(script.prose))
+    two, bits, natural = (bool(each.search(script.prose)) for each in (_BASE_TWO, _BITS, _NATURAL))
     return Vocabulary(
         functions,
         alphabet,
@@ -68,8 +71,10 @@ def survey(script: Script) -> Vocabulary:
         survey_vectors(nodes, alphabet),
         _examples(nodes, alphabet),
         frozenset(_complemented(nodes)),
-        in_bits=bits and not natural,
-        base_is_declared=natural and not bits,
+        frozenset(base for node in nodes for base in _homonyms(node)),
+        in_bits=two or (bits and not natural),
+        base_is_open=(bits and not two) or (two and natural),
+        base_is_declared=two or natural,
     )
 
 
@@ -147,3 +152,9 @@ def _complemented(nodes: Sequence[s.Node]) -> Iterator[str]:
             for term in rest if one.text == "1" else ():
                 if isinstance(term.body, s.Name) and term.body.text not in summed:
                     yield term.body.base
+
+
+def _homonyms(root: s.Node) -> set[str]:
+    passed = {arg for name in root.names() for arg in (*name.args, *name.sub)}
+    plain = {name.base for name in root.names() if name.letter and name not in passed}
+    return plain & {name.base for name in root.names() if name.args}

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
+from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.reading import syntax as s
 from maxent_sym.words import Words
 
@@ -39,7 +40,9 @@ def factors(suspect: Suspect) -> list[str]:
     names = [use.name for use in uses if not use.spots]
     names += [n for side in sides for n in Draft(suspect.claim, "left", side).nodes() if isinstance(n, s.Name)]
     names += [use.name for symbol in sorted(left.symbols, key=repr) if (use := context.use_of(symbol))]
-    return [*dict.fromkeys(name.text for name in names if name.text != "e")][:MAX_FACTORS]
+    sizes = [sort.name for sort in vocabulary(left).sorts if sort.name.isalpha()]
+    texts = [name.text for name in names if name.text != "e"]
+    return [*dict.fromkeys(texts)][:MAX_FACTORS] + sizes
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
@@ -58,6 +61,9 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
             yield draft.put(part, f"{factor}{times}{draft.grouped(part)}")
             yield draft.put(part, rf"\frac{{1}}{{{factor}}} {draft.grouped(part)}")
     for factor in factors(suspect):
+        for node in draft.nodes():
+            if isinstance(node, s.Name) and node.text == factor:
+                yield draft.put(node, rf"\frac{{1}}{{{factor}}}")
         for term in (factor, rf"\log {factor}"):
             yield from (draft.rewritten(f"{draft.text} {sign} {term}") for sign in "+-")
 

@@ -16,8 +16,10 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
             if isinstance(node, s.Applied):
                 yield draft.put(node, draft.of(node.argument))
             elif isinstance(node, s.Name | s.Quotient | s.Bracketed | s.Iterated | s.Numeral):
+                text = draft.of(node)
+                text = rf"\left({text}\right)" if isinstance(node, s.Iterated) else text
                 if node.text not in ("e", "1"):
-                    yield draft.put(node, f"{log} {draft.of(node)}")
+                    yield draft.put(node, f"{log} {text}")
         for part in dict.fromkeys([draft.root, *draft.summands()]):
             yield draft.put(part, rf"\exp\left({draft.of(part)}\right)")
             if isinstance(part, s.Terms | s.Factors):

@@ -16,11 +16,14 @@ def swaps(suspect: Suspect, draft: Draft, letters: set[str]) -> Iterator[Claim]:
         for other in sorted(letters - {spot.letter}):
             if spot.scripted or stem(other) == spot.kind or len(other) == 1:
                 yield draft.put(node, other)
-    for letter in sorted({str(spot.letter) for spot in spots}):
-        places = [spot.node for spot in spots if spot.letter == letter]
+    for letter, kind in sorted({(str(spot.letter), spot.kind) for spot in spots}):
+        places = [spot.node for spot in spots if (spot.letter, spot.kind) == (letter, kind)]
         for other in sorted(letters - {letter}) if len(places) > 1 else ():
             yield draft.spliced(*((node.start, node.end, f"{{{other}}}") for node in places))
+    examples = suspect.trial.matter.context.vocabulary.examples
     for node in draft.nodes():
+        if isinstance(node, s.Name) and node.letter in examples:
+            yield from (draft.put(node, f"{node.text}_{{{letter}}}") for letter in sorted(letters))
         for binder in node.binders if isinstance(node, s.Iterated) else ():
             start, end = binder.tokens[0].start, binder.tokens[0].end
             if len(binder.letter) == end - start:

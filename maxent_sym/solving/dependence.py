@@ -86,7 +86,7 @@ def _among(coordinates: Coordinates, among: Mask) -> Dependence:
 def tidied(coordinates: Coordinates, direction: Floats) -> Floats:
     """Without the entries that are only rounding."""
     terms = np.abs(direction) * coordinates.units
-    return np.where(terms > 1e-14 * terms.max(), direction, 0)
+    return np.where(terms > 1e-14 * terms.max(initial=0), direction, 0)
 
 
 def _spread(features: Features, direction: Floats, mass: Floats) -> Floats:

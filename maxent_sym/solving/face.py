@@ -58,7 +58,7 @@ def find_face(coordinates: Coordinates, point: Point) -> Face | None:
     arrays = coordinates.arrays
     hard = tight(Dual(arrays), point) & (arrays.penalty == 0)
     # A fit that separates every row is its own proof.
-    if face := _verified(coordinates, point.multipliers * hard):
+    if face := _verified(coordinates, tidied(coordinates, point.multipliers * hard)):
         return face
     for threshold in (1e-8, 1e-12, 1e-4):
         support = point.mass > threshold * arrays.weights

@@ -56,12 +56,14 @@ def predict(
     if optimum.direction is not None:
         free = np.vstack([free, optimum.direction])
         scores = np.where(kept, features.scores(optimum.direction), -np.inf)
-        kept = scores >= scores.max(axis=0) - _noise(new, optimum.direction)
+        kept = scores >= scores.max(axis=0) - _noise(problem.arrays, new, optimum.direction)
     for direction in free:
         spread = np.abs(centred(features.scores(direction), kept.astype(float))) * kept
-        determined &= spread.max(axis=0) <= _noise(new, direction)
+        determined &= spread.max(axis=0) <= _noise(problem.arrays, new, direction)
     if optimum.support is not None:
         lost = new.allowed & ~kept & determined
+        sizes = np.abs(free) @ problem.arrays.features.largest
+        free = free / np.where(sizes > 0, sizes, 1)[:, None]
         known = _falls(
             problem.arrays, optimum.support, problem.arrays.allowed & ~optimum.support, free
         )
@@ -72,8 +74,10 @@ def predict(
     return Prediction(rows, problem.outcomes, probabilities, determined)
 
 
-def _noise(arrays: Arrays, direction: Floats) -> Floats:
-    return np.asarray(1e-10 * arrays.features.mapped(abs).scores(np.abs(direction)).max(axis=0))
+def _noise(known: Arrays, new: Arrays, direction: Floats) -> Floats:
+    """How far rounding may move a score along the direction, in each new context."""
+    own = new.features.mapped(abs).scores(np.abs(direction)).max(axis=0)
+    return np.asarray(1e-12 * (own + np.abs(direction) @ known.features.largest))
 
 
 def _falls(arrays: Arrays, kept: Mask, lost: Mask, free: Floats) -> Floats:
@@ -85,14 +89,17 @@ def _in_cone(known: Floats, asked: Floats) -> Mask:
     """A cell vanishes in every limit just if its fall is a positive sum of the data's falls."""
     from scipy.optimize import nnls
 
-    scale = np.abs(known).max(axis=0)
-    scale = np.where(scale > 1e-12 * scale.max(), scale, scale.max())
-    known, asked = (_unit(falls / scale) for falls in (known, asked))
+    # The cone can be a sliver in the coordinates given, so open it out first.
+    _, sizes, axes = np.linalg.svd(
+        np.vstack([known, np.zeros(2 * known.shape[1:])]), full_matrices=False
+    )
+    opened = axes.T / np.maximum(sizes, 1e-6 * sizes[0])
+    known, asked = _unit(known @ opened), _unit(asked @ opened)
     inside, used = np.zeros(len(asked), bool), np.arange(len(known)) == 0
     for k, fall in enumerate(asked):
         while True:  # only the few falls that turn out to be edges of the cone are ever fitted
             shares, distance = nnls(known[used].T, fall, maxiter=50 * len(fall) + 10 * used.sum())
-            inside[k] = distance < 1e-8
+            inside[k] = distance < 1e-7
             if inside[k]:
                 break
             pulls = np.where(used, 0, known @ (fall - shares @ known[used]))

@@ -15,20 +15,22 @@ def separate(vectors: Sequence[Sequence[fmpq]]) -> tuple[list[fmpq], list[bool]]
     """A u with u·a ≥ 0 for every vector a, positive on as many as can be; and on which."""
     units = [lcm(*(int(a[k].q) for a in vectors)) for k in range(len(vectors[0]))]
     rows = [[(entry * unit).p for entry, unit in zip(a, units, strict=True)] for a in vectors]
-    everything, simplex = fmpz_mat(rows), Simplex()
-    total, values = fmpz_mat(len(units), 1), [fmpz(0)] * len(rows)
-    while rest := [row for row, value in zip(rows, values, strict=True) if not value and any(row)]:
-        if (found := simplex.witness(fmpz_mat(rest))) is None:
+    simplex, positive = Simplex(), [False] * len(rows)
+    # Some function is positive on part of the rest unless minus their sum lies in their cone.
+    while rest := [k for k, row in enumerate(rows) if not positive[k] and any(row)]:
+        matrix = fmpz_mat([rows[k] for k in rest])
+        found = simplex.witness(matrix, -matrix.transpose() * fmpz_mat([[1]] * len(rest)))
+        if found is None:
             break
-        # Enough of the old function is added for the new one to undo none of its gains.
-        fresh = (everything * found).entries()
-        weight = max(
-            (-new // old + 1 for new, old in zip(fresh, values, strict=True) if old), default=0
-        )
-        total = total * max(weight, 0) + found
-        values = (everything * total).entries()
-    function = [fmpq(entry * unit) for entry, unit in zip(total.entries(), units, strict=True)]
-    return function, [value > 0 for value in values]
+        for k, value in zip(rest, (matrix * found).entries(), strict=True):
+            positive[k] = value > 0
+    if not any(positive):
+        return [fmpq(0)] * len(units), positive
+    # One function for all the rounds: at least t on each of those vectors, for some t > 0.
+    margins = fmpz_mat([[*row, -int(flag)] for row, flag in zip(rows, positive, strict=True)])
+    found = simplex.witness(margins, fmpz_mat([[0]] * len(units) + [[-1]]))
+    assert found is not None
+    return [fmpq(found[k, 0] * unit) for k, unit in enumerate(units)], positive
 
 
 class Simplex:
@@ -37,13 +39,9 @@ class Simplex:
     def __init__(self) -> None:
         self.work = 0
 
-    def witness(self, vectors: fmpz_mat) -> fmpz_mat | None:
-        """A column u with `vectors * u` ≥ 0 and not all 0, or None if there is none.
-
-        By Farkas's lemma, there is none just if minus the rows' sum lies in their cone.
-        """
+    def witness(self, vectors: fmpz_mat, goal: fmpz_mat) -> fmpz_mat | None:
+        """Farkas's u, with `vectors * u` ≥ 0 and goal·u < 0; None if the goal is in their cone."""
         count, size = vectors.nrows(), vectors.ncols()
-        goal = -(fmpz_mat([[1] * count]) * vectors).transpose()
         inverse, scale = fmpz_mat(size, size), fmpz(1)  # the basis's inverse is inverse / scale
         for k in range(size):
             inverse[k, k] = -1 if goal[k, 0] < 0 else 1

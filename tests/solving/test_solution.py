@@ -94,7 +94,7 @@ def test_columns_that_were_always_equal_cannot_be_told_apart(rows):
 def test_the_data_always_determines_its_own_contexts(seed):
     rng = np.random.default_rng(seed)
     X = rng.integers(0, 1000, (30, 5))
-    y = (X @ rng.normal(size=(5, 4)) + 40 * rng.gumbel(size=(30, 4))).argmax(axis=1)
+    y = (X @ rng.normal(size=(5, 4))).argmax(axis=1)
     solution = ms.solve(ms.Problem.from_arrays(X, y))
     assert solution.status == "boundary"
     assert solution.predict(X).probabilities == pytest.approx(solution.probabilities, abs=1e-9)

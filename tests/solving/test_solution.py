@@ -93,7 +93,7 @@ def test_columns_that_were_always_equal_cannot_be_told_apart(rows):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_data_always_determines_its_own_contexts(seed):
     rng = np.random.default_rng(seed)
-    X = rng.integers(0, 1000, (30, 5))
+    X = rng.integers(-500, 500, (30, 5))
     y = (X @ rng.normal(size=(5, 4))).argmax(axis=1)
     solution = ms.solve(ms.Problem.from_arrays(X, y))
     assert solution.status == "boundary"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
@@ -100,10 +100,6 @@ class Handout(Shown):
         """A general step, or several, each with this problem's form of it."""
         return Page(tuple(block for key in keys for block in self._beside(self.general.step(key))))
 
-    def with_plots(self) -> "Handout":
-        """The same handout, with the overview of the solution in its web page."""
-        return replace(self, plots=True)
-
     def blocks(self) -> Sequence[Block]:
         return self._blocks
 
@@ -187,6 +183,8 @@ def _answer(solution: Solution, *, plots: bool) -> Iterator[Block]:
     yield from report.cross_check(solution)
 
 
-def handout(derivation: "Derivation", *, multiplier: str = "lambda") -> Handout:
-    """`multiplier` is the multipliers' letter: "lambda", "w" or "theta"."""
-    return Handout(derivation, letter_of(multiplier))
+def handout(
+    derivation: "Derivation", *, multiplier: str = "lambda", plots: bool = False
+) -> Handout:
+    """`multiplier` is the multipliers' letter; `plots` adds pictures to the web page."""
+    return Handout(derivation, letter_of(multiplier), plots)

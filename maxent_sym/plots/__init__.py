@@ -1,4 +1,4 @@
-"""Pictures of a solution. They need matplotlib: `pip install "maxent-sym[plot]"`."""
+"""Pictures of a solution. They need matplotlib: `pip install matplotlib`."""
 
 from maxent_sym.plots.api import convergence, distribution, dual, overview, save, simplex
 

@@ -14,8 +14,8 @@ try:
 except ModuleNotFoundError:
     raise InputError(
         Words(
-            'plots need matplotlib: pip install "maxent-sym[plot]"',
-            '绘图需要 matplotlib：pip install "maxent-sym[plot]"',
+            "plots need matplotlib: pip install matplotlib",
+            "绘图需要 matplotlib：pip install matplotlib",
         )
     ) from None
 

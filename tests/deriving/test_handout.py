@@ -6,6 +6,7 @@ import sympy
 
 from maxent_sym.deriving.derivation import derive
 from maxent_sym.deriving.general.agreement import Comparison
+from maxent_sym.deriving.handout import handout
 from maxent_sym.logic.step import Verdict
 from maxent_sym.problem.bundled import example
 from maxent_sym.problem.features import Feature
@@ -110,4 +111,4 @@ def test_pictures_go_into_the_web_page_when_asked_for():
     pytest.importorskip("matplotlib")
     derivation = derive(example("two-contexts"))
     assert "<img" not in derivation.html()
-    assert '<img src="data:image/svg+xml' in derivation.handout().with_plots().html()
+    assert '<img src="data:image/svg+xml' in handout(derivation, plots=True).html()

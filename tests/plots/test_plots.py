@@ -88,7 +88,7 @@ def test_a_missing_font_is_named(monkeypatch):
 def test_a_missing_matplotlib_is_named():
     program = "import sys; sys.modules['matplotlib'] = None; import maxent_sym.plots"
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert 'pip install "maxent-sym[plot]"' in run.stderr.splitlines()[-1]
+    assert "pip install matplotlib" in run.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize(

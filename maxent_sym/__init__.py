@@ -15,17 +15,17 @@ if TYPE_CHECKING:
     from maxent_sym.checking.reports.report import Report as Report
     from maxent_sym.deriving.derivation import derive as derive
     from maxent_sym.deriving.general.api import derive_general as derive_general
-    from maxent_sym.logic import symbols as symbols
-    from maxent_sym.solving.names import Method as Method
-    from maxent_sym.solving.names import Status as Status
-    from maxent_sym.solving.solution import Solution as Solution
-    from maxent_sym.solving.solve import solve as solve
     from maxent_sym.errors import InputError as InputError
     from maxent_sym.estimator import MaxEntClassifier as MaxEntClassifier
+    from maxent_sym.logic import symbols as symbols
     from maxent_sym.logic.step import Verdict as Verdict
     from maxent_sym.problem.bundled import example as example
     from maxent_sym.problem.features import Feature as Feature
     from maxent_sym.problem.problem import Problem as Problem
+    from maxent_sym.solving.names import Method as Method
+    from maxent_sym.solving.names import Status as Status
+    from maxent_sym.solving.solution import Solution as Solution
+    from maxent_sym.solving.solve import solve as solve
 
 _HOMES = {
     "Feature": "problem.features",

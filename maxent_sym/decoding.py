@@ -1,14 +1,23 @@
 """Bytes to text, for every file that we read."""
 
 from pathlib import Path
+from typing import BinaryIO
 
 from maxent_sym.errors import InputError
 from maxent_sym.words import Words
 
+MAX_BYTES = 100_000_000
+
+_TOO_LARGE = Words(
+    "{path}: the file is over the limit of {limit:,} bytes",
+    "{path}：文件超过了 {limit:,} 字节的上限",
+)
 _UNREADABLE = Words("{path}: cannot be read ({reason})", "{path}：无法读取（{reason}）")
 _NOT_TEXT = Words(
-    "{path}: this is not a text file; if it is, name its encoding with --encoding",
-    "{path}：这不是文本文件；如果确实是，请用 --encoding 指明编码",
+    "{path}: this is not a text file; save a spreadsheet as CSV and a document as Markdown or "
+    "LaTeX, or, if it is text, name its encoding with --encoding",
+    "{path}：这不是文本文件；电子表格请另存为 CSV，文档请另存为 Markdown 或 LaTeX；"
+    "如果确实是文本，请用 --encoding 指明编码",
 )
 _WRONG_ENCODING = Words(
     "{path}: byte {position} is not {encoding}; name the right encoding with --encoding",
@@ -22,15 +31,27 @@ _UNKNOWN_ENCODING = Words(
 
 def read_text(path: str | Path, *, encoding: str | None = None) -> str:
     try:
-        raw = Path(path).read_bytes()
+        with Path(path).open("rb") as stream:
+            raw = _bytes_of(stream)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(_UNREADABLE.fill(path=path, reason=reason)) from None
-    return decode(raw, str(path), encoding=encoding)
+    return _decoded(raw, str(path), encoding)
 
 
-def decode(raw: bytes, name: str, *, encoding: str | None = None) -> str:
+def read_stream(stream: BinaryIO, name: str, *, encoding: str | None = None) -> str:
+    return _decoded(_bytes_of(stream), name, encoding)
+
+
+def _bytes_of(stream: BinaryIO) -> bytes:
+    """A pipe has no size to ask for, so one byte past the limit is read to find out."""
+    return stream.read(MAX_BYTES + 1)
+
+
+def _decoded(raw: bytes, name: str, encoding: str | None) -> str:
     """The text, without a byte-order mark and with its line ends as they were saved."""
+    if len(raw) > MAX_BYTES:
+        raise InputError(_TOO_LARGE.fill(path=name, limit=MAX_BYTES))
     if encoding is None:
         import chardet
 

@@ -24,7 +24,9 @@ try:
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        'MaxEntClassifier needs scikit-learn: pip install "maxent-sym[sklearn]"', name=error.name
+        "MaxEntClassifier needs the sklearn extra: pip install scikit-learn "
+        '(in a clone: pip install ".[sklearn]")',
+        name=error.name,
     ) from error
 
 _SEPARABLE = (

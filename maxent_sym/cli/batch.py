@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,10 +15,11 @@ import click
 from maxent_sym import decoding, examples
 from maxent_sym.checking.api import check, check_file
 from maxent_sym.checking.reports.report import Report
+from maxent_sym.cli.output import tell
+from maxent_sym.cli.workers import Lost, in_parallel
 from maxent_sym.display.escapes import one_line
 from maxent_sym.errors import InputError
 from maxent_sym.reading.document import Document
-from maxent_sym.reading.files import limits
 from maxent_sym.reading.files.load import KINDS
 from maxent_sym.words import Language, Words, say
 
@@ -37,14 +35,27 @@ _CRASHED = Words(
     "{path}: maxent-sym itself failed on this file ({cause})",
     "{path}：maxent-sym 在处理这个文件时自身出错（{cause}）",
 )
+_TOO_SLOW = Words(
+    "{path}: not finished after {seconds:g} s; check it on its own, or raise --timeout",
+    "{path}：{seconds:g} 秒内未能检查完；请单独检查它，或调大 --timeout",
+)
+_PASSED_OVER = Words(
+    "note: only Markdown, LaTeX, text and notebooks are read, so these are not checked: {paths}",
+    "提示：只能读取 Markdown、LaTeX、纯文本和笔记本，因此没有检查：{paths}",
+)
+_MOST_NAMED = 10
 _CHECKING = Words("checking", "正在检查")
 _STDIN = "<stdin>"
-
-Checker = Callable[[str], Report]
+_UNREAD_KINDS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
 
 
 def check_all(
-    names: Sequence[str], *, problem: Problem | None, encoding: str | None, lang: Language
+    names: Sequence[str],
+    *,
+    problem: Problem | None,
+    encoding: str | None,
+    timeout: float,
+    lang: Language,
 ) -> list[Report]:
     """A report on each document, in order. Among several, one that fails gets an `error`."""
     paths = list(dict.fromkeys(path for name in names for path in _documents(name)))
@@ -52,14 +63,15 @@ def check_all(
     reports = {path: checker(path) for path in paths if path == "-" or len(paths) == 1}
     if waiting := [path for path in paths if path not in reports]:
         with click.progressbar(
-            _in_parallel(checker, waiting),
+            in_parallel(checker, waiting, timeout=timeout),
             length=len(waiting),
             label=say(_CHECKING, lang),
             show_pos=True,
             file=sys.stderr,
             hidden=not sys.stderr.isatty(),
         ) as finished:
-            reports.update(finished)
+            for path, result in finished:
+                reports[path] = _lost(path, result, timeout) if isinstance(result, Lost) else result
     errors = [error for path in paths if (error := reports[path].error)]
     if errors and len(paths) == 1:
         raise InputError(errors[0])
@@ -71,14 +83,24 @@ def check_all(
 def _documents(name: str) -> list[str]:
     if not os.path.isdir(name):  # noqa: PTH112  (Path.is_dir raises on an overlong name)
         return [name]
-    found = []
+    everything = []
     for folder, folders, files in os.walk(name):
         folders[:] = [f for f in folders if not f.startswith(".") and f != "node_modules"]
-        paths = (Path(folder, file) for file in files if not file.startswith("."))
-        found += [path for path in paths if path.suffix.lower() in KINDS and path.is_file()]
+        everything += [Path(folder, file) for file in files if not file.startswith(".")]
+    found = [path for path in everything if path.suffix.lower() in KINDS and path.is_file()]
+    _name_the_unread(everything, found)
     if not found:
         raise InputError(_NO_DOCUMENTS.fill(path=name, kinds=" ".join(KINDS)))
     return [str(path) for path in sorted(found)]
+
+
+def _name_the_unread(everything: list[Path], found: list[Path]) -> None:
+    """Work handed in as a PDF must not pass unseen. One beside its own source needs no mention."""
+    sources = {path.with_suffix("") for path in found}
+    others = (path for path in everything if path.suffix.lower() in _UNREAD_KINDS)
+    if unread := sorted(str(path) for path in others if path.with_suffix("") not in sources):
+        named = ", ".join(unread[:_MOST_NAMED]) + ", …" * (len(unread) > _MOST_NAMED)
+        tell(_PASSED_OVER.fill(paths=one_line(named)))
 
 
 def _without_included(reports: list[Report]) -> list[Report]:
@@ -90,8 +112,7 @@ def _without_included(reports: list[Report]) -> list[Report]:
 def _check(path: str, *, problem: Problem | None, encoding: str | None) -> Report:
     try:
         if path == "-":
-            raw = sys.stdin.buffer.read(limits.FILE_BYTES)
-            text = decoding.decode(raw, _STDIN, encoding=encoding)
+            text = decoding.read_stream(sys.stdin.buffer, _STDIN, encoding=encoding)
             return replace(check(text, problem=problem), path=_STDIN)
         if os.path.lexists(path):
             return check_file(path, problem=problem, encoding=encoding)
@@ -104,30 +125,11 @@ def _check(path: str, *, problem: Problem | None, encoding: str | None) -> Repor
         return _failed(path, _CRASHED.fill(path=path, cause=repr(error)))
 
 
+def _lost(path: str, how: Lost, timeout: float) -> Report:
+    if how is Lost.TOO_SLOW:
+        return _failed(path, _TOO_SLOW.fill(path=path, seconds=timeout))
+    return _failed(path, _CRASHED.fill(path=path, cause="killed"))
+
+
 def _failed(path: str, error: str) -> Report:
     return Report((), Document(()), path, error)
-
-
-def _in_parallel(checker: Checker, paths: list[str]) -> Iterator[tuple[str, Report]]:
-    """The reports as they finish."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    lost = []
-    # Ctrl-C reaches the workers too, and must end them at once, without a traceback each.
-    pool = ProcessPoolExecutor(
-        min(cores, len(paths), 61), None, signal.signal, (signal.SIGINT, signal.SIG_DFL)
-    )
-    try:
-        futures = {pool.submit(checker, path): path for path in paths}
-        for future in as_completed(futures):
-            try:
-                yield futures[future], future.result()
-            except BrokenProcessPool:
-                lost.append(futures[future])
-    finally:
-        pool.shutdown(cancel_futures=True)
-    # A worker that dies takes the whole pool with it: halve the suspects until one is left.
-    if len(paths) == 1 and lost:
-        yield lost[0], _failed(lost[0], _CRASHED.fill(path=lost[0], cause="killed"))
-    elif lost:
-        for half in filter(None, (lost[::2], lost[1::2])):
-            yield from _in_parallel(checker, half)

@@ -41,6 +41,14 @@ _FORMS = ("text", "json", "html", "github")
 @click.option("--strict", is_flag=True, help="Fail on any claim that is not proved.")
 @click.option("--allow-empty", is_flag=True, help="Succeed even if there is no claim to judge.")
 @click.option("--problem", metavar="PROBLEM", help="The problem that the documents work out.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=120,
+    show_default=True,
+    metavar="SECONDS",
+    help="Among several files, give up on one that takes longer.",
+)
 @encoding_option
 @lang_option
 @output_option
@@ -51,6 +59,7 @@ def check(
     strict: bool,
     allow_empty: bool,
     problem: str | None,
+    timeout: float,
     encoding: str | None,
     lang: Language,
     output: Path | None,
@@ -65,9 +74,9 @@ def check(
     from maxent_sym.checking.reports.wording import is_finding
     from maxent_sym.cli.batch import check_all
 
-    worked = None if problem is None else load(problem, sigma=None, target=None)
-    reports = check_all(paths, problem=worked, encoding=encoding, lang=lang)
     form = chosen_form(form, output, *_FORMS)
+    worked = None if problem is None else load(problem, sigma=None, target=None)
+    reports = check_all(paths, problem=worked, encoding=encoding, timeout=timeout, lang=lang)
     text = _written(reports, form, lang, output, strict=strict, verbose=verbose)
     read = {Path(path) for report in reports for path in (report.path, *report.document.included)}
     emit(text, output, inputs=read.union(worked.files if worked else ()), document=form != "text")

@@ -13,9 +13,16 @@ from maxent_sym.errors import InputError
 from maxent_sym.words import Language, Words
 
 if TYPE_CHECKING:
+    from maxent_sym.deriving.derivation import Derivation
     from maxent_sym.display.shown import Shown
 
 _FORMS = ("text", "latex", "markdown", "html", "json")
+_QUICK = 1_000  # cells and non-zero feature values that take SymPy about two seconds
+_WRITING_OUT = Words(
+    "differentiating over {cells:,} cells and {terms:,} feature values; "
+    "for the numbers alone, solve is much faster",
+    "正在对 {cells:,} 个单元、{terms:,} 个特征值求导；如果只要数值结果，用 solve 快得多",
+)
 _NEEDS_PROBLEM = Words("--{option} needs a PROBLEM", "--{option} 需要与 PROBLEM 一起使用")
 _NEEDS_NO_PROBLEM = Words(
     "--variant is for the general derivation; a PROBLEM chooses its own variant",
@@ -57,7 +64,9 @@ def derive(
     """Derive PROBLEM with SymPy, solve its lambdified dual and cross-check duality.
 
     PROBLEM is a TOML file, a table with --target, or a bundled example. With none, give the
-    general derivation, proved for all sizes. Try: maxent-sym derive two-contexts
+    general derivation, proved for all sizes.
+
+    Try: maxent-sym derive two-contexts
     """
     form = out.chosen_form(form, output, *_FORMS)
     if name is None:
@@ -80,7 +89,11 @@ def derive(
     from maxent_sym.deriving.derivation import derive
 
     derivation = derive(problem)
+    if problem.cells + problem.terms > _QUICK:
+        _work_aloud(derivation)
     solution, handout = derivation.solve(), derivation.handout(multiplier=multiplier)
+    if plot is not None and form == "html":
+        handout = handout.with_plots()
     if form == "json":
         text = out.as_json(derivation.json(lang) | handout.json(lang))
     else:
@@ -89,6 +102,18 @@ def derive(
         draw(solution, plot, lang)
     out.emit(text, output, inputs=problem.files, document=form != "text")
     sys.exit(0 if derivation.holds and handout.holds and not is_finding(solution) else 1)
+
+
+def _work_aloud(derivation: "Derivation") -> None:
+    """Compute the stages in turn, naming each; the derivation keeps them."""
+    problem = derivation.problem
+    out.tell(_WRITING_OUT.fill(cells=problem.cells, terms=problem.terms))
+    derivation.lambdify()
+    out.tell(Words("solving the dual", "正在求解对偶问题"))
+    derivation.solve()
+    out.tell(Words("checking each step on every cell", "正在逐个单元验证每一步"))
+    _ = derivation.steps
+    out.tell(Words("writing the handout", "正在生成讲义"))
 
 
 def _written(result: "Shown", form: str, lang: Language, output: Path | None) -> str:

@@ -18,11 +18,21 @@ from maxent_sym.words import Language, Words, say
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _BY_SUFFIX = {".tex": "latex", ".md": "markdown", ".html": "html", ".htm": "html", ".json": "json"}
+# Text under one of these names would only look like a broken file.
+_NEVER_WRITTEN = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".png", ".svg", ".ipynb")
 _LANGUAGE = "maxent_sym.lang"
 _ERROR = Words("error: {message}", "错误：{message}")
 _OVERWRITES_INPUT = Words(
     "{path} is an input of this command; write to another file",
     "{path} 是本命令的输入文件，请改用别的输出文件",
+)
+_NO_SUCH_FORM = Words(
+    "{path}: this command writes no {suffix} file; it writes {suffixes}",
+    "{path}：本命令不能生成 {suffix} 文件；可以生成 {suffixes}",
+)
+_OUT_OF_MEMORY = Words(
+    "this input needs more memory than there is; make it smaller or split it",
+    "内存不足；请缩小或拆分输入",
 )
 _UNWRITABLE = Words("{path}: cannot be written ({reason})", "{path}：无法写入（{reason}）")
 
@@ -61,8 +71,10 @@ class Program(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            message = _ERROR.fill(message=error.args[0])
-            click.echo(say(message, ctx.meta.get(_LANGUAGE, "en")), err=True)
+            tell(_ERROR.fill(message=error.args[0]))
+            ctx.exit(2)
+        except MemoryError:
+            tell(_ERROR.fill(message=_OUT_OF_MEMORY))
             ctx.exit(2)
         except KeyboardInterrupt:
             ctx.exit(130)
@@ -70,6 +82,11 @@ class Program(click.Group):
             # Python flushes standard output again as it exits; give that flush somewhere to go.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(141)
+
+
+def tell(message: str) -> None:
+    """Write a line to standard error, in the language that the command was asked to use."""
+    click.echo(say(message, click.get_current_context().meta.get(_LANGUAGE, "en")), err=True)
 
 
 def format_option(*forms: str) -> Callable[[Command], Command]:
@@ -83,8 +100,14 @@ def format_option(*forms: str) -> Callable[[Command], Command]:
 
 def chosen_form(form: str | None, output: Path | None, *forms: str) -> str:
     """The form that was asked for, or else the one among `forms` that the file's suffix implies."""
-    implied = _BY_SUFFIX.get(output.suffix.lower(), "") if output else ""
-    return form or (implied if implied in forms else "text")
+    if form or output is None:
+        return form or "text"
+    suffix = output.suffix.lower()
+    implied = _BY_SUFFIX.get(suffix, "text")
+    if implied not in forms or suffix in _NEVER_WRITTEN:
+        known = ", ".join([".txt", *(key for key, value in _BY_SUFFIX.items() if value in forms)])
+        raise InputError(_NO_SUCH_FORM.fill(path=output, suffix=suffix, suffixes=known))
+    return implied
 
 
 def screen(output: Path | None) -> dict[str, Any]:

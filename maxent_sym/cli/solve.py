@@ -10,7 +10,7 @@ import click
 from maxent_sym.cli import output as out
 from maxent_sym.cli.loading import draw, is_finding, load, plot_option, problem_options
 from maxent_sym.solving.names import Method
-from maxent_sym.words import Language, Words, say
+from maxent_sym.words import Language, Words
 
 if TYPE_CHECKING:
     from maxent_sym.solving.trace import Iterate
@@ -31,11 +31,14 @@ _PROGRESS = Words(
     type=click.Choice([method.value for method in Method]),
     default=Method.NEWTON.value,
     show_default=True,
+    help="How to climb the dual.",
 )
 @click.option("--exact", is_flag=True, help="Add fractions and radicals, where they exist.")
 @click.option("--digits", type=int, metavar="N", help="Give the answer to this many digits.")
-@click.option("--tolerance", type=float, metavar="T", help="Instead of the method's own.")
-@click.option("--max-iterations", type=click.IntRange(min=0), metavar="N")
+@click.option(
+    "--tolerance", type=float, metavar="T", help="Stop when the dual is this near its best."
+)
+@click.option("--max-iterations", type=click.IntRange(min=0), metavar="N", help="Stop after N.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help="For sgd.")
 @problem_options
 @plot_option
@@ -47,15 +50,18 @@ def solve(
     """Solve PROBLEM, and say so if it has no finite optimum or no solution.
 
     PROBLEM is a TOML file, a table with --target, or a bundled example.
+
     Try: maxent-sym solve berger --exact
     """
+    form = out.chosen_form(form, output, *_FORMS)
+
     from maxent_sym.solving.solve import solve
 
     keys = ("method", "exact", "digits", "tolerance", "max_iterations", "seed")
     settings = {key: rest.pop(key) for key in keys}
     problem = load(name, **rest)
-    solution = solve(problem, progress=_Progress(lang), **settings)
-    if out.chosen_form(form, output, *_FORMS) == "json":
+    solution = solve(problem, progress=_Progress(), **settings)
+    if form == "json":
         text, document = out.as_json(solution.json()), True
     else:
         text, document = solution.text(lang=lang, **out.screen(output)), False
@@ -68,8 +74,8 @@ def solve(
 class _Progress:
     """A line on standard error every few seconds, so that a short run prints none."""
 
-    def __init__(self, lang: Language) -> None:
-        self.lang, self.last = lang, time.monotonic()
+    def __init__(self) -> None:
+        self.last = time.monotonic()
 
     def __call__(self, iterate: "Iterate") -> None:
         if time.monotonic() - self.last >= _QUIET_SECONDS:
@@ -77,4 +83,4 @@ class _Progress:
             line = _PROGRESS.fill(
                 number=iterate.iteration, value=iterate.dual, residual=iterate.residual
             )
-            click.echo(say(line, self.lang), err=True)
+            out.tell(line)

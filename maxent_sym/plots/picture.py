@@ -14,8 +14,8 @@ try:
 except ModuleNotFoundError:
     raise InputError(
         Words(
-            "plots need matplotlib: pip install matplotlib",
-            "绘图需要 matplotlib：pip install matplotlib",
+            'plots need the plot extra: pip install matplotlib (in a clone: pip install ".[plot]")',
+            '绘图需要 plot 扩展：pip install matplotlib（在仓库目录里可用 pip install ".[plot]"）',
         )
     ) from None
 

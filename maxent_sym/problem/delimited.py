@@ -21,7 +21,7 @@ _HEADER_WITHIN = 100  # rows
 
 _LINE = Words("line {line}", "第 {line} 行")
 _EMPTY = Words("the file is empty", "文件是空的")
-_NO_COLUMN = Words("there is no column {name!r}; {hint}", "没有 {name!r} 这一列；{hint}")
+NO_COLUMN = Words("there is no column {name!r}; {hint}", "没有 {name!r} 这一列；{hint}")
 _TWICE = Words("two columns are named {name!r}", "有两列都叫 {name!r}")
 _UNNAMED = Words(
     "column {number} holds {value!r} but has no name in the header; if a cell holds "
@@ -113,7 +113,7 @@ def _find_header(text: str, wanted: Sequence[str]) -> tuple[str, int]:
     header = [_tidy(cell) for cell in cells if cell.strip()]
     for name in wanted:
         if folded(name) not in map(folded, header):
-            raise InputError(_NO_COLUMN.fill(name=name, hint=hint(name, header)))
+            raise InputError(NO_COLUMN.fill(name=name, hint=hint(name, header)))
     return delimiter, line
 
 

@@ -50,6 +50,10 @@ _SYMBOLIC = Words(
     "numbers are needed for {symbols}; give them with problem.subs({{symbol: value}})",
     "需要 {symbols} 的数值；请用 problem.subs({{符号: 数值}}) 给出",
 )
+_IGNORE_NEEDS_TARGET = Words(
+    "--ignore is for a table with --target; a problem file uses the columns that its features name",
+    "--ignore 只用于配合 --target 的数据表；问题文件只用到特征里写出的列",
+)
 _NEEDS_NAMES = Words(
     "a prior or stated features need named columns; use from_table or from_samples",
     "使用先验或自定义特征时各列必须有名字；请改用 from_table 或 from_samples",
@@ -80,13 +84,16 @@ class Problem:
         *,
         target: str | None = None,
         count: str | None = None,
+        ignore: str | Iterable[str] = (),
         encoding: str | None = None,
         match_case: bool = False,
     ) -> Self:
         """A TOML problem file or, with `target`, a CSV or TSV table."""
         options: dict[str, Any] = {"count": count, "encoding": encoding, "match_case": match_case}
         if target is not None:
-            return cls.from_table(Path(path), target=target, **options)
+            return cls.from_table(Path(path), target=target, ignore=ignore, **options)
+        if ignore:
+            raise InputError(_IGNORE_NEEDS_TARGET)
         data, features, settings = read_problem(Path(path), **options)
         return cls._of(data, features, **settings)
 
@@ -150,6 +157,7 @@ class Problem:
         *,
         target: str,
         count: str | None = None,
+        ignore: str | Iterable[str] = (),
         encoding: str | None = None,
         match_case: bool = False,
         **settings: Any,
@@ -164,6 +172,7 @@ class Problem:
             count=count,
             encoding=encoding,
             match_case=match_case,
+            ignore=[ignore] if isinstance(ignore, str) else list(ignore),
         )
         return cls._of(data, stated_features, **settings)
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from maxent_sym import decoding
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.cli import batch, main
 
@@ -113,6 +114,34 @@ def test_a_crash_or_a_dead_worker_costs_only_its_file(here, monkeypatch):
     found = files(run("check", ".", "--format", "json"))
     assert [path for path, file in found.items() if file["error"]] == ["dies.md", "raises.md"]
     assert sum(file["counts"]["proved"] for file in found.values()) == 3
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="workers share a patch")
+def test_a_file_that_never_finishes_costs_only_itself(here, monkeypatch):
+    def endless(path, **_):
+        while path == "b.md":
+            pass
+        return finished
+
+    finished = batch.check(RIGHT)
+    monkeypatch.setattr(batch, "check_file", endless)
+    write(here, dict.fromkeys(["a.md", "b.md", "c.md"], RIGHT))
+    result = run("check", ".", "--timeout", "1")
+    assert (result.exit_code, result.stderr.split(";")[0]) == (2, "b.md: not finished after 1 s")
+    assert "2 proved" in result.stdout
+
+
+def test_work_that_cannot_be_read_does_not_pass_unseen(here):
+    write(here, {"a.tex": RIGHT, "a.pdf": "", "b.docx": "", "c.md": "I had no time."})
+    result = run("check", ".")
+    assert result.stderr.endswith("these are not checked: b.docx\n")
+    assert ["c.md", "no", "steps"] in [line.split() for line in result.stdout.splitlines()]
+
+
+def test_standard_input_has_the_limit_of_a_file(monkeypatch):
+    monkeypatch.setattr(decoding, "MAX_BYTES", 5)
+    result = CliRunner().invoke(main, ["check", "-"], input=RIGHT)
+    assert (result.exit_code, "limit of 5 bytes" in result.stderr) == (2, True)
 
 
 def test_a_problem_reaches_every_worker(here):

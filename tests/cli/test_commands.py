@@ -51,6 +51,35 @@ def test_only_a_finding_fails(folder, command, mean, status, code):
     assert (json.loads(result.stdout)["status"], result.exit_code) == (status, code)
 
 
+def test_a_column_of_names_is_pointed_out_and_can_be_ignored(folder):
+    rows = (f"S{k},{k % 2},{'no' if k % 3 else 'yes'}\n" for k in range(12))
+    (folder / "class.csv").write_text("Student ID,late,passed\n" + "".join(rows))
+    words = ("solve", "class.csv", "--target", "passed", "--format", "json")
+    assert "add --ignore 'Student ID'" in run(*words).stderr
+    result = run(*words, "--ignore", "student id")
+    assert (json.loads(result.stdout)["status"], result.stderr) == ("optimal", "")
+    assert "did you mean 'late'?" in run(*words, "--ignore", "lat").stderr
+    assert "cannot be ignored" in run(*words, "--ignore", "passed").stderr
+
+
+@pytest.mark.parametrize(("command", "name"), [("derive", "die.pdf"), ("solve", "die.tex")])
+def test_text_is_not_saved_under_the_name_of_another_format(folder, command, name):
+    result = run(command, "brandeis-die", "-o", name)
+    assert (result.exit_code, (folder / name).exists()) == (2, False)
+    assert "it writes .txt" in result.stderr
+
+
+def test_a_web_handout_holds_the_plot(folder):
+    assert run("derive", "brandeis-die", "--plot", "die.svg", "-o", "die.html").exit_code == 0
+    assert "<img" in (folder / "die.html").read_text(encoding="utf-8")
+
+
+def test_only_a_long_derivation_says_how_far_it_is(monkeypatch):
+    assert run("derive", "two-contexts").stderr == ""
+    monkeypatch.setattr(sys.modules["maxent_sym.cli.derive"], "_QUICK", 3)
+    assert run("derive", "two-contexts").stderr.startswith("differentiating over 4 cells")
+
+
 def test_options_reach_the_solver():
     def answer(*words):
         return json.loads(run("solve", *words, "--format", "json").stdout)
@@ -85,7 +114,7 @@ def test_the_general_derivation():
         ("solve p.toml --target play", "names its own outcomes"),
         ("solve p.toml --sigma -1", "sigma is -1"),
         ("solve p.toml -o p.toml", "is an input"),
-        ("derive p.toml -o ./t.csv", "is an input"),
+        ("derive p.toml -o ./t.csv --format text", "is an input"),
         ("solve p.toml -o nowhere/out.txt", "cannot be written"),
         ("derive --sigma 2", "--sigma needs a PROBLEM"),
         ("derive berger --variant gis", "general derivation"),

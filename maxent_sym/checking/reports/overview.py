@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _FILE = Words("file", "文件")
 _FAULTS = Words("faults", "错误")
 _NOT_READ = Words("not read", "未能读取")
+_NO_STEPS = Words("no steps", "没有步骤")
 
 
 def overview(reports: Sequence[Report]) -> Table:
@@ -26,8 +27,8 @@ def overview(reports: Sequence[Report]) -> Table:
     columns = [Verdict.PROVED, *rare, Verdict.UNCHECKED]
     names = _within_common_folder([PurePath(report.path) for report in reports])
     rows = tuple(
-        (name, _NOT_READ, *[""] * len(columns))
-        if report.error
+        (name, _NOT_READ if report.error else _NO_STEPS, *[""] * len(columns))
+        if report.error or not report.steps
         else (name, str(len(report.faults)), *(str(count[v]) for v in columns))
         for name, report, count in zip(names, reports, counts, strict=True)
     )

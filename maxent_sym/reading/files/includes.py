@@ -17,10 +17,6 @@ _TOO_MANY = Words(
     "including {path} passes the limit of {most:,} files, nested {depth} deep",
     "引入 {path} 时超出了上限（{most:,} 个文件、{depth} 层嵌套）",
 )
-_TOO_LARGE = Words(
-    "{path}: its {size:,} bytes are over the limit of {limit:,}",
-    "{path}：文件有 {size:,} 字节，超过了 {limit:,} 字节的上限",
-)
 
 DIRECTIVE = r"\maxentsymdirective"  # stands for a comment to us, so that macros reach into it
 
@@ -93,7 +89,8 @@ class Includes:
             raise InputError(
                 _TOO_MANY.fill(path=path, most=limits.INCLUDES, depth=limits.INCLUDE_DEPTH)
             )
-        text = self._pieces.sources.add(saved_text(path, self._encoding), path=str(path))
+        saved = decoding.read_text(path, encoding=self._encoding)
+        text = self._pieces.sources.add(saved, path=str(path))
         self._open.append(path.resolve())
         seen = self.seen(text)
         self._open.pop()
@@ -103,9 +100,3 @@ class Includes:
 def _body(subfile: Located) -> Located:
     match = re.search(r"\\begin\{document\}(.*)\\end\{document\}", subfile.text, re.DOTALL)
     return subfile[match.start(1) : match.end(1)] if match else subfile
-
-
-def saved_text(path: Path, encoding: str | None) -> str:
-    if path.is_file() and (size := path.stat().st_size) > limits.FILE_BYTES:
-        raise InputError(_TOO_LARGE.fill(path=path, size=size, limit=limits.FILE_BYTES))
-    return decoding.read_text(path, encoding=encoding)

@@ -3,7 +3,6 @@
 from maxent_sym.errors import InputError
 from maxent_sym.words import Words
 
-FILE_BYTES = 100_000_000  # a notebook's pictures count here
 CHARACTERS = 5_000_000  # of text in one document, its included files and cells together
 LINES = 200_000
 FORMULAS = 50_000

@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from maxent_sym import decoding
 from maxent_sym.errors import InputError
 from maxent_sym.reading.document import Document, Macro
-from maxent_sym.reading.files.includes import saved_text
 from maxent_sym.reading.files.latex import read_latex
 from maxent_sym.reading.files.markdown import read_markdown
 from maxent_sym.reading.files.notebook import read_notebook
@@ -56,7 +56,7 @@ def read_text(
 def read_file(path: str | PathLike[str], *, encoding: str | None = None) -> Document:
     """Read a file as its suffix says or, failing that, as its content does."""
     path = Path(path)
-    text = saved_text(path, encoding)
+    text = decoding.read_text(path, encoding=encoding)
     kind = KINDS.get(path.suffix.lower()) or kind_of(text)
     if kind == "text" and kind_of(text) == "latex":
         kind = "latex"

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from maxent_sym import decoding
 from maxent_sym.errors import InputError
 from maxent_sym.reading.document import Place
 from maxent_sym.reading.files import limits
@@ -84,9 +85,9 @@ def test_limits_on_size(tmp_path, monkeypatch):
     long, short = formulas("$" + "x+" * limits.FORMULA_CHARACTERS + "x$ and $y$")
     assert "50,000" in long.fault
     assert short.fault is None
-    monkeypatch.setattr(limits, "FILE_BYTES", 3)
+    monkeypatch.setattr(decoding, "MAX_BYTES", 3)
     (tmp_path / "a.md").write_text("four")
-    with pytest.raises(InputError, match="4 bytes"):
+    with pytest.raises(InputError, match="limit of 3 bytes"):
         read_file(tmp_path / "a.md")
 
 

@@ -50,6 +50,8 @@ class Guesser:
                     yield from self._gibbs(weight, atom)
                     if isinstance(atom.argument, Total) and c > 0:
                         yield from self._jensen_for_log(weight, atom.argument)
+                    elif isinstance(atom.argument, Total):
+                        yield from self._entropy_bounds(weight, atom.argument)
         for summand, c in self.summands:
             if c > 0:
                 yield from self._jensen_for_exp(summand)
@@ -168,6 +170,13 @@ class Guesser:
                 share = Factored(1, q) / mass
                 ratio = Factored(1, merged(body, {total: -1})) / share
                 yield Tangent(weight.over + inner, Factored(1, weight.powers) * share, ratio)
+
+    def _entropy_bounds(self, weight: Summand, total: Total) -> Iterator[Lemma]:
+        """Compare the distribution that a partition sum normalises with the uniform one."""
+        inner, body = opened(total, weight.over)
+        share = Factored(1, merged(body, {total: -1}))
+        ratio = Factored() / share / self._total(inner, Factored())
+        yield Tangent(weight.over + inner, Factored(1, weight.powers) * share, ratio)
 
     def _bodies_over(self, inner: list[Variable], outer: list[Variable]) -> Iterator[Powers]:
         patterns = [rewrite.pattern for rewrite in self.algebra.rewrites]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from maxent_sym.logic.budget import Budget
 from maxent_sym.logic.domain import conditions
 from maxent_sym.logic.factoring import factored
-from maxent_sym.logic.forms import Logarithm, Polynomial, constant, minus, scaled
+from maxent_sym.logic.forms import Exponential, Logarithm, Polynomial, constant, minus, scaled
 from maxent_sym.logic.isolation import essence
 from maxent_sym.logic.lemmas import Certificate, certified_signs
 from maxent_sym.logic.normal import normal_form, rigid
@@ -50,14 +50,24 @@ class Goal:
         if wanted == NONZERO:
             yield from ((value, POSITIVE), (scaled(value, -1), POSITIVE))
         elif wanted != ZERO:
-            yield (
-                (value, wanted)
-                if 1 in wanted
-                else (scaled(value, -1), of_product(wanted, NEGATIVE))
-            )
+            if 1 not in wanted:
+                value, wanted = scaled(value, -1), of_product(wanted, NEGATIVE)
+            yield from self._logarithms_compared(value, wanted)
+            yield value, wanted
         else:
             yield value, ZERO
             if (core := essence(value, algebra)) != value:
                 yield core, ZERO
             if self.premises and any(isinstance(a, Logarithm) for m in value for a in m.powers):
                 yield essence(minus(algebra.exp(value), constant(1)), algebra), ZERO
+
+    def _logarithms_compared(
+        self, value: Polynomial, wanted: Signs
+    ) -> Iterator[tuple[Polynomial, Signs]]:
+        """a > 0, b > 0  ⊢  a - b has the sign of log a - log b"""
+        if len(value) == 2 and all(
+            any(isinstance(a, Exponential) for a in m.powers) for m in value
+        ):
+            sides = {self.algebra.signs.of({m: c}): {m: c} for m, c in value.items()}
+            if set(sides) == {POSITIVE, NEGATIVE}:
+                yield minus(*(self.algebra.log(sides[s]) for s in (POSITIVE, NEGATIVE))), wanted

@@ -59,7 +59,9 @@ def bounds_from(
     """Signs that solving would lose: u² = b ⊢ b ≥ 0, and u² = u ⊢ 0 ≤ u ≤ 1."""
     if solved is not None:
         holding = {m: c for m, c in equation.items() if solved in m.inside}
-        yield minus(holding, equation), algebra.signs.of(holding)
+        rest = minus(holding, equation)
+        yield rest, algebra.signs.of(holding)
+        yield holding, algebra.signs.of(rest)
     elif len(atoms := list(atoms_in(equation))) == 1:
         unknown = Monomial({atoms[0]: 1})
         factors = [alone(atom) for atom in factored(equation).powers]

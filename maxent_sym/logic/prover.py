@@ -7,6 +7,7 @@ from dataclasses import replace
 from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
 from maxent_sym.logic.domain import conditions
 from maxent_sym.logic.goal import Goal
+from maxent_sym.logic.labels import by_labels
 from maxent_sym.logic.normal import rigid
 from maxent_sym.logic.relevance import connected, is_plain, vocabulary
 from maxent_sym.logic.renaming import reindex
@@ -37,7 +38,11 @@ class Prover:
         found = self._by_stages(claim, facts, searching)
         said = [vocabulary(r.difference) for r in (claim, *(fact.relation for fact in facts))]
         if found is None and any(members(sort) for words in said for sort in words.sorts):
-            return self._case_by_case(claim, facts, searching)
+            found = self._case_by_case(claim, facts, searching)
+        if found is None and not searching and (split := by_labels(claim, facts, self.budget)):
+            with suppress(UndefinedError):  # a case may be undefined where the claim is not
+                found = self._by_stages(split[0], facts, searching)
+            return None if found is None else found | {split[1]}
         return found
 
     def _case_by_case(self, claim: Relation, facts: Facts, searching: bool) -> Sources | None:

@@ -121,7 +121,7 @@ def _solved(facts: tuple[Fact, ...]) -> tuple[dict[Symbol, list[Formula]], list[
 def _written(value: Polynomial, theory: Theory, leaf: Leaf | None = None) -> Formula:
     places = leaf.points if leaf else ()
     indices = {v: Index("i", v.sort) for v in sorted(free_in([*value, *places]))}
-    writer = Writer(theory.algebra(Budget(STEPS)))
+    writer = Writer(theory.algebra(Budget(STEPS)), moduli=True)
     return Formula(tuple(writer.point(p, indices) for p in places), writer.term(value, indices))
 
 

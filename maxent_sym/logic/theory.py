@@ -13,7 +13,17 @@ from maxent_sym.logic.algebra import Algebra, Rewrite
 from maxent_sym.logic.binding import matches
 from maxent_sym.logic.budget import Budget, ExhaustedError, UndefinedError
 from maxent_sym.logic.domain import conditions
-from maxent_sym.logic.forms import Atom, Leaf, Logarithm, Monomial, Polynomial, Total, atoms_in
+from maxent_sym.logic.forms import (
+    Atom,
+    Bracket,
+    Leaf,
+    Logarithm,
+    Monomial,
+    Polynomial,
+    Total,
+    alone,
+    atoms_in,
+)
 from maxent_sym.logic.isolation import bounds_from, essence, isolated
 from maxent_sym.logic.normal import Scope, normal_form
 from maxent_sym.logic.signs import NONZERO, ZERO, Known, Signs, Sources
@@ -196,8 +206,19 @@ class _Builder:
         if isinstance(pattern, Leaf):
             self.blocked.discard(source)
             self.rewrites.append(rewrite)
+            self._carry_signs_over(pattern)
         else:
             self.sums[source] = rewrite
+
+    def _carry_signs_over(self, solved: Leaf) -> None:
+        """A sign that came from solving an earlier equation has no premise to be read again."""
+        for known in list(self.known):
+            stale = isinstance(known.pattern, Bracket) and solved in known.pattern.inside
+            if stale and ZERO.isdisjoint(known.signs):
+                algebra = Algebra(self.budget, self.rewrites, self.known)
+                value = algebra.at(alone(known.pattern), {})
+                algebra.signs.learn(value, known.signs, known.sources | algebra.signs.used)
+                self.known = algebra.signs.known
 
     def _is_simpler(self, source: Fact | Relation, pattern: Atom) -> bool:
         """Of two rewrites of sums only the shorter may undo the other, lest they take turns."""

@@ -74,10 +74,13 @@ def _symbol_of(term: Entry | Named) -> Symbol:
 
 
 class Writer:
-    """`like` is a term whose definitions and names of indices are to be used again."""
+    """`like` is a term whose definitions and names of indices are to be used again.
 
-    def __init__(self, algebra: Algebra, like: Term | None = None) -> None:
-        self.algebra = algebra
+    With `moduli`, log |u| for a u of unknown sign is kept exact, as half of log u².
+    """
+
+    def __init__(self, algebra: Algebra, like: Term | None = None, *, moduli: bool = False) -> None:
+        self.algebra, self.moduli = algebra, moduli
         parts = list(subterms(like)) if like else []
         points = [point for part in parts for point in points_of(part)]
         self.members = {(p.sort, p.position): p for p in points if isinstance(p, Member)}
@@ -158,6 +161,8 @@ class Writer:
         match atom:
             case Leaf():
                 return self._leaf(atom, [self.point(place, indices) for place in atom.points])
+            case Logarithm() if self.moduli and len(self.algebra.signs.of_atom(atom.argument)) > 1:
+                return Log(self.term(alone(atom.argument), indices) ** 2) / 2
             case Logarithm():
                 flipped = self.algebra.signs.of_atom(atom.argument) == NEGATIVE
                 return Log(self.term(scaled(alone(atom.argument), -1 if flipped else 1), indices))

@@ -118,6 +118,8 @@ def conditional_model():
         "Gaussian prior", d(penalised, w(j)), "=", residual - w(j) / s**2, known,
         but_not=residual - w(j) / (2 * s**2),
     )  # fmt: skip
+    shrunk = [*DATA, fact(v(i), ">", 0), fact(d(PSI - S(i, (w(i) / v(i)) ** 2) / 2, w(j)), "=", 0)]
+    holds("discounted counts", residual, "=", w(j) / v(j) ** 2, shrunk, but_not=-w(j) / v(j) ** 2)
 
 
 def iterative_scaling():
@@ -225,6 +227,12 @@ def classifiers():
     holds("logistic Hessian", hessian, "=", -curve, labels, but_not=curve)
     (direction,) = vectors("v", D)
     holds("logistic concavity", S(m, m2, direction(m) * direction(m2) * hessian), "≤", 0, labels)
+    signed = [fact(b(i) ** 2, "=", 1)]
+    margin, plain = sigmoid(b(i) * logit), S(i, chance * (1 - chance))
+    holds("signed labels", S(i, margin * (1 - margin)), "=", plain, signed, but_not=2 * plain)
+    fails("signed labels that may be 0", S(i, margin * (1 - margin)), "=", plain, labels)
+    fails("one label of two", S(i, sigmoid(b(i) * b(j))), "=", n * sigmoid(1), signed)
+    holds("softmax entropy", -S(i, soft(i) * log(soft(i))), "≤", log(n), but_not="≥")
     holds("binary labels", S(i, b(i) ** 3 * a(i)), "=", S(i, b(i) * a(i)), labels, but_not=0)
 
 
@@ -249,6 +257,8 @@ def information():
     fails("divergence is symmetric", divergence, "=", S(i, q(i) * log(q(i) / p(i))), both)
     holds("tangent under a sum", -divergence, "≤", S(i, p(i) * (q(i) / p(i) - 1)), both)
     holds("entropy at most log n", entropy, "≤", log(n), sparse, but_not="≥")
+    cross = -S(i, p(i) * log(q(i)))
+    holds("perplexity", exp(cross), "≥", exp(entropy), both, but_not="≤")
     holds("bits", entropy / log(2), "=", -S(i, p(i) * log(p(i) ** 2) / log(4)), both)
     positive, (A, B) = [both[0], both[2]], (S(i, p(i)), S(i, q(i)))
     holds("log-sum", divergence, "≥", A * log(A / B), positive, but_not="≤")

@@ -120,7 +120,10 @@ def test_a_multiplier_with_no_closed_form_is_enclosed():
         fact(S(face, Position(face) * cell(face)), "=", Fraction(9, 2)),
     ]
     assert dict(refute(rel(t, "=", 0), facts).values) == {"t": "≈0.3710"}
-    assert prove(rel(cell(Member(die, 2)) / cell(Member(die, 1)), "=", exp(t)), facts)
+    ratio = cell(Member(die, 2)) / cell(Member(die, 1))
+    assert prove(rel(ratio, "=", exp(t)), facts)
+    r = Symbol("r")()
+    assert prove(rel(exp(-s), "=", sum(r**k for k in range(1, 7))), [*facts, fact(ratio, "=", r)])
 
 
 def test_what_is_true_but_out_of_reach_is_tested():

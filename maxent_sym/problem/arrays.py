@@ -58,11 +58,6 @@ class Cellwise:
     matrix: Matrix
     outcomes: int
 
-    @classmethod
-    def by_context(cls, matrix: Matrix, outcomes: int) -> Self:
-        """From a matrix whose row `x * outcomes + y` holds f(x, y)."""
-        return cls(matrix[np.arange(matrix.shape[0]).reshape(-1, outcomes).T.ravel()], outcomes)
-
     @property
     def shape(self) -> tuple[int, int]:
         return self.outcomes, self.matrix.shape[0] // self.outcomes

@@ -113,9 +113,12 @@ class Coordinates:
         features, allowed = self.arrays.features.cellwise(), self.arrays.allowed[:, :, None]
         table = features.matrix.reshape(*features.shape, features.count)
         where = {} if allowed.all() else {"where": allowed}
+        few = table[:: len(table) // 200 | 1]  # usually enough to show that nothing need move
+        if not where and (few.min(axis=0) <= 0).all() and (few.max(axis=0) >= 0).all():
+            return self
         lowest = table.min(axis=0, initial=np.inf, **where)
         shift = np.clip(0, lowest, table.max(axis=0, initial=-np.inf, **where))
-        return self._shifted(shift) if where or shift.any() else self
+        return self._shifted(shift)
 
     def _shifted(self, shift: Floats) -> Self:
         arrays = self.arrays

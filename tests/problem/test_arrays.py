@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from maxent_sym.problem.arrays import Cellwise, Factored, dense, distinct_rows, reach
+from maxent_sym.problem.arrays import Factored, dense, distinct_rows, reach
 
 FORMS = [np.asarray, np.asfortranarray, sparse.csr_array]
 
@@ -19,11 +19,6 @@ def test_factored_features_act_as_their_expansion(form, constant, codes):
     assert np.allclose(factored.scores(weights), expanded.scores(weights))
     assert np.allclose(factored.totals(mass), expanded.totals(mass))
     assert np.allclose(factored.largest, np.abs(dense(expanded.matrix)).max(axis=0))
-
-
-def test_cells_listed_by_context_are_held_by_outcome():
-    features = Cellwise.by_context(np.arange(6.0)[:, None], outcomes=3)
-    assert features.scores(np.ones(1)).T.tolist() == [[0, 1, 2], [3, 4, 5]]
 
 
 @pytest.mark.parametrize("form", FORMS)

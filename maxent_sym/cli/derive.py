@@ -91,9 +91,8 @@ def derive(
     derivation = derive(problem)
     if problem.cells + problem.terms > _QUICK:
         _work_aloud(derivation)
-    solution, handout = derivation.solve(), derivation.handout(multiplier=multiplier)
-    if plot is not None and form == "html":
-        handout = handout.with_plots()
+    solution = derivation.solve()
+    handout = derivation.handout(multiplier=multiplier, plots=plot is not None)
     if form == "json":
         text = out.as_json(derivation.json(lang) | handout.json(lang))
     else:

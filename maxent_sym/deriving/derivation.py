@@ -140,11 +140,11 @@ class Derivation(Shown):
         """Maximise Ψ through the lambdified functions; the certificate is computed without them."""
         return self._solution
 
-    def handout(self, *, multiplier: str = "lambda") -> "Handout":
+    def handout(self, *, multiplier: str = "lambda", plots: bool = False) -> "Handout":
         """The document: each general step beside this problem's, then the answer."""
         from maxent_sym.deriving.handout import handout
 
-        return handout(self, multiplier=multiplier)
+        return handout(self, multiplier=multiplier, plots=plots)
 
     def blocks(self) -> Sequence[Block]:
         return self.handout().blocks()

@@ -11,6 +11,7 @@ from maxent_sym.solving.tables import (
     ROWS,
     cell_header,
     cell_labels,
+    cell_name,
     figure,
     first_rows,
     probability_table,
@@ -124,8 +125,7 @@ def exact(solution: Solution) -> list[Block]:
         (Math(rf"\exp(\lambda_{{{i + 1}}})"), number) for i, number in finite
     ]
     for cell, number in cells:
-        labels = cell_labels(problem.contexts, problem.outcomes, *cell)
-        roots.append((f"P({' | '.join(reversed(labels))})", number))
+        roots.append((f"P({cell_name(problem.contexts, problem.outcomes, *cell)})", number))
     for name, number in [r for r in roots if r[1].polynomial and not _closed_form(r[1])][:1]:
         assert number.polynomial is not None
         blocks += [Paragraph(prose(_ROOT, name=name)), Formula(_latex(number.polynomial.as_expr()))]

@@ -7,11 +7,13 @@ from math import isnan
 
 from maxent_sym.display.blocks import Block, Math, Paragraph, Table, Text
 from maxent_sym.problem.arrays import Floats
+from maxent_sym.problem.numbers import spelt
 from maxent_sym.problem.rows import Rows
 from maxent_sym.words import Words
 
 ROWS = 40
 _OUTCOMES_ACROSS = 6
+_COLUMNS_APART = 6  # more than these share one column of the table
 
 _MORE = Words(
     "The first {shown} of {count:,} rows are shown; the JSON has them all.",
@@ -44,10 +46,10 @@ def probability_table(contexts: Rows, outcomes: Rows, probabilities: Floats) -> 
     """A few outcomes go across the page, and many go down it."""
     count, width = probabilities.shape
     if contexts.names and width <= _OUTCOMES_ACROSS:
-        header = [heading(contexts), *(f"P({outcomes.label(y)})" for y in range(width))]
+        header = [*_headings(contexts), *(f"P({outcomes.label(y)})" for y in range(width))]
         digits = 10 if width <= 3 else 6
         rows = [
-            [label(contexts, x), *(figure(p, digits) for p in probabilities[x])]
+            [*_entries(contexts, x), *(figure(p, digits) for p in probabilities[x])]
             for x in range(min(count, ROWS))
         ]
         return first_rows(header, rows, count, "")
@@ -57,13 +59,18 @@ def probability_table(contexts: Rows, outcomes: Rows, probabilities: Floats) -> 
 
 
 def cell_header(contexts: Rows, outcomes: Rows) -> list[Text]:
-    if contexts.names:
-        return [heading(contexts), heading(outcomes), Math(r"P(y \mid x)")]
-    return [heading(outcomes), Math("P(y)")]
+    probability = Math(r"P(y \mid x)" if contexts.names else "P(y)")
+    return [*_headings(contexts), *_headings(outcomes), probability]
 
 
 def cell_labels(contexts: Rows, outcomes: Rows, x: int, y: int) -> list[str]:
-    return [label(contexts, x), label(outcomes, y)] if contexts.names else [label(outcomes, y)]
+    return [*_entries(contexts, x), *_entries(outcomes, y)]
+
+
+def cell_name(contexts: Rows, outcomes: Rows, x: int, y: int) -> str:
+    """As it would stand inside P(…)."""
+    given = f" | {label(contexts, x)}" if contexts.names else ""
+    return label(outcomes, y) + given
 
 
 def heading(rows: Rows) -> str:
@@ -72,6 +79,18 @@ def heading(rows: Rows) -> str:
 
 def label(rows: Rows, index: int) -> str:
     return _clipped(rows.label(index))
+
+
+def _headings(rows: Rows) -> list[str]:
+    apart = len(rows.names) <= _COLUMNS_APART
+    return list(rows.names) if apart else [heading(rows)]
+
+
+def _entries(rows: Rows, index: int) -> list[str]:
+    if len(rows.names) > _COLUMNS_APART:
+        return [label(rows, index)]
+    row = rows.row(index)
+    return [_clipped(spelt(row.get(name, ""))) for name in rows.names]
 
 
 def _clipped(text: str) -> str:

@@ -12,10 +12,12 @@ from maxent_sym.solving.conflict import Conflict
 from maxent_sym.solving.names import Method, Status
 from maxent_sym.solving.relations import Relation
 from maxent_sym.solving.solution import Solution
-from maxent_sym.solving.tables import cell_labels, figure
+from maxent_sym.solving.tables import cell_name, figure
 from maxent_sym.words import Words, joined
 
-_LISTED = 8
+_LISTED = 3  # cells or relations
+_TERMS = 8  # of a relation
+_DEMANDS = 40  # of a conflict, which is of little use unless it is whole
 
 METHODS = {
     Method.NEWTON: Words("Newton's method", "牛顿法"),
@@ -88,8 +90,8 @@ def verdict(solution: Solution) -> Words:
         return _OPTIMAL.fill(**run)
     if solution.status is Status.BOUNDARY:
         cells = np.argwhere(solution.forced_zeros)
-        labels = (cell_labels(problem.contexts, problem.outcomes, x, y) for x, y in cells[:_LISTED])
-        which = _some([" | ".join(reversed(parts)) for parts in labels], len(cells))
+        names = [cell_name(problem.contexts, problem.outcomes, x, y) for x, y in cells[:_LISTED]]
+        which = _some(names, len(cells))
         return _BOUNDARY.fill(cells=_counted(len(cells), "cell", "种情形"), which=which)
     if certificate.functions and not certificate.functions.holds:
         reason = _WRONG_FUNCTIONS
@@ -102,7 +104,9 @@ def verdict(solution: Solution) -> Words:
 
 def dependent(relations: tuple[Relation, ...], *, unique: bool) -> Words:
     sentences = [
-        (_IS_ZERO if relation.of_columns else _IS_CONSTANT).fill(sum=_sum(relation.coefficients))
+        (_IS_ZERO if relation.of_columns else _IS_CONSTANT).fill(
+            sum=_sum(relation.coefficients, _TERMS)
+        )
         for relation in relations[:_LISTED]
     ]
     sentence = _DEPENDENT.fill(relations=_some(sentences, len(relations)))
@@ -123,7 +127,7 @@ def target(problem: Problem, index: int) -> str:
 
 def _infeasible(problem: Problem, conflict: Conflict) -> Words:
     asks = []
-    for name in islice(conflict.coefficients, 5 * _LISTED):
+    for name in islice(conflict.coefficients, _DEMANDS):
         wanted = target(problem, problem.names.index(name))
         link = {"≥": " ", "≤": " ", "[": "属于 "}.get(wanted[0], "为 ")
         asks.append(_ASKS.fill(name=name, target=Words(wanted, link + wanted)))
@@ -139,15 +143,17 @@ def _infeasible(problem: Problem, conflict: Conflict) -> Words:
                 f"{asked} or {'more' if above else 'less'}",
                 f"{asked} 或更{'大' if above else '小'}",
             )
-        demands = _TOGETHER.fill(demands=demands, sum=_sum(conflict.coefficients), asked=asked)
+        demands = _TOGETHER.fill(
+            demands=demands, sum=_sum(conflict.coefficients, _DEMANDS), asked=asked
+        )
     low, high = figure(conflict.lowest), figure(conflict.highest)
     reach = (_ALWAYS if low == high else _BETWEEN).fill(low=low, high=high)
     return _INFEASIBLE.fill(demands=demands, reach=reach)
 
 
-def _sum(coefficients: Mapping[str, Fraction | float]) -> str:
+def _sum(coefficients: Mapping[str, Fraction | float], most: int) -> str:
     terms = []
-    for name, coefficient in islice(coefficients.items(), 3 * _LISTED):
+    for name, coefficient in islice(coefficients.items(), most):
         size = figure(max(coefficient, -coefficient), 6)
         term = name if name.isidentifier() or name == "1" else f"[{name}]"
         term = term if size == "1" else size if name == "1" else f"{size}·{term}"

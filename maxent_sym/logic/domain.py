@@ -60,6 +60,8 @@ class _Walk:
                 yield from self._guarded_logarithm(argument, guards)
             case Derivative(body, by):
                 yield from self.visit(body)
+                inside = _Walk(self.free, interior=True).visit(body)  # p log p has no slope at 0
+                yield from (c for c in inside if by.symbol in c.left.symbols)
                 yield from self.visit(differentiate(body, by))
             case _:
                 for part in term.parts:

@@ -19,6 +19,7 @@ from maxent_sym.cli.output import (
     lang_option,
     output_option,
     screen,
+    tell,
 )
 from maxent_sym.errors import InputError
 from maxent_sym.words import Language, Words
@@ -30,6 +31,14 @@ _NOTHING_JUDGED = Words(
     "found no claim that could be judged; a formula stands between $ signs or in a LaTeX "
     "environment, outside code blocks",
     "没有找到可以判定的推导步骤；公式应写在 $ 之间或 LaTeX 数学环境里，且不在代码块中",
+)
+_NOTHING_DECIDED = Words(
+    "found no claim that could be judged: every step is given or unchecked",
+    "没有找到可以判定的推导步骤：各步都是定义或条件，或者未能验证",
+)
+_UNDECIDED = Words(
+    "note: {count} claim(s) were neither proved nor refuted; --strict lists them, with the reasons",
+    "提示：有 {count} 步既没有证明也没有否定；加上 --strict 可以看到是哪些步骤及原因",
 )
 _FORMS = ("text", "json", "html", "github")
 
@@ -80,11 +89,15 @@ def check(
     text = _written(reports, form, lang, output, strict=strict, verbose=verbose)
     read = {Path(path) for report in reports for path in (report.path, *report.document.included)}
     emit(text, output, inputs=read.union(worked.files if worked else ()), document=form != "text")
+    steps = [step for report in reports for step in report.steps]
     if any(report.error for report in reports):
         sys.exit(2)
     if not allow_empty and not any(report.judged for report in reports):
-        raise InputError(_NOTHING_JUDGED)
-    if any(is_finding(step, strict=strict) for report in reports for step in report.steps):
+        raise InputError(_NOTHING_DECIDED if steps else _NOTHING_JUDGED)
+    undecided = sum(step.verdict in ("tested", "unchecked") for step in steps)
+    if undecided and form == "text" and not (strict or verbose):
+        tell(_UNDECIDED.fill(count=undecided))
+    if any(is_finding(step, strict=strict) for step in steps):
         sys.exit(1)
 
 

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 _BY_SUFFIX = {".tex": "latex", ".md": "markdown", ".html": "html", ".htm": "html", ".json": "json"}
 # Text under one of these names would only look like a broken file.
 _NEVER_WRITTEN = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".png", ".svg", ".ipynb")
+_LONGEST_INDENTED = 200_000
 _LANGUAGE = "maxent_sym.lang"
 _ERROR = Words("error: {message}", "错误：{message}")
 _OVERWRITES_INPUT = Words(
@@ -118,7 +120,9 @@ def screen(output: Path | None) -> dict[str, Any]:
 
 
 def as_json(data: Mapping[str, Any]) -> str:
-    return json.dumps(data, ensure_ascii=False, allow_nan=False, indent=1)
+    """Indented, unless it is too long to be read: Python indents at several times the cost."""
+    dumps = partial(json.dumps, data, ensure_ascii=False, allow_nan=False)
+    return text if len(text := dumps()) > _LONGEST_INDENTED else dumps(indent=1)
 
 
 def emit(

@@ -13,12 +13,12 @@ import numpy as np
 from maxent_sym.errors import InputError
 from maxent_sym.problem.delimited import Sheet, folded
 from maxent_sym.problem.hints import located
-from maxent_sym.problem.numbers import Label, as_label, read_number, simplest
+from maxent_sym.problem.numbers import FAITHFUL_DIGITS, Label, as_label, read_number, simplest
 from maxent_sym.problem.rows import Column
 from maxent_sym.words import Words
 
 _MISSING = re.compile(r"[+-]?(nan|inf|infinity)|na|n/a|null|<na>|\?|-+|—+|#[a-z/0]+[!?]|#n/a", re.I)
-_SHORT_DECIMAL = re.compile(r"-?[0-9]{1,7}\.[0-9]{0,7}[1-9]")
+_DECIMAL = {mark: re.compile(rf"-?[0-9]{{1,15}}(\{mark}[0-9]+)?") for mark in ".,"}
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{others} ']\d{{3}})+(\{mark}\d*)?")
     for mark, others in (".,", ",.")
@@ -87,7 +87,7 @@ class Cells:
                 self._refuse(_OPEN_QUOTE, text)
         if texts:
             return column.relabelled(self._among_known(self._spelt_alike(column, texts)))
-        if {text.lower() for text in column.levels} <= {"true", "false"}:
+        if all(text.lower() in ("true", "false") for text in column.levels):
             return column.relabelled(text.lower() == "true" for text in column.levels)
         numbers = self._numbers(column.levels)
         if None not in numbers:
@@ -179,8 +179,10 @@ def _marks_shown(texts: Iterable[str]) -> set[str]:
 
 def _number(text: str, mark: str) -> Label | None:
     """The number that the text spells, if `mark` is the decimal mark."""
-    if mark == "." and _SHORT_DECIMAL.fullmatch(text):  # most cells, ten times faster
-        return float(text)
+    if _DECIMAL[mark].fullmatch(text):  # most cells, ten times faster
+        value = float(decimal := text.replace(mark, "."))
+        if len(decimal) <= FAITHFUL_DIGITS or repr(value) == decimal:
+            return int(value) if value.is_integer() else value
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
     scale = Fraction(1, 100) if text.endswith("%") else 1
     text = text.removesuffix("%").strip()

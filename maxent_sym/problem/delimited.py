@@ -67,8 +67,8 @@ def read_sheet(text: str, wanted: Sequence[str]) -> Sheet:
     sheet, kinds = Sheet({}, lines, delimiter), np.array(order, dtype=np.intp)
     parts = itertools.zip_longest(*rows, fillvalue="")
     for number, (name, texts) in enumerate(itertools.zip_longest(header, parts), 1):
-        column = Column.of(texts or [""] * len(rows))
-        column = Column(column.levels, column.codes[kinds]).relabelled(map(_tidy, column.levels))
+        column = Column.of(map(_tidy, texts or [""] * len(rows)))
+        column = Column(column.levels, column.codes[kinds])
         if name in sheet.columns:
             with located(_LINE.fill(line=start)):
                 raise InputError(_TWICE.fill(name=name))

@@ -17,7 +17,7 @@ Label: TypeAlias = str | int | float | Fraction
 # SymPy is only used for what a fraction cannot hold: an irrational number or a symbol.
 Exact: TypeAlias = "int | Fraction | sympy.Expr"
 
-_FAITHFUL_DIGITS = 15  # a float gives back any decimal of this many digits
+FAITHFUL_DIGITS = 15  # a float gives back any decimal of this many digits
 _DECIMAL = re.compile(r"[+-]?(\d{1,400}\.?\d{0,400}|\.\d{1,400})([eE][+-]?\d{1,3})?")
 _RATIO = re.compile(r"([+-]?\d{1,400}) ?/ ?(0*[1-9]\d{0,400})")
 _NOT_A_NUMBER = Words(
@@ -41,7 +41,7 @@ def exact(value: Any) -> Exact:
     """A float stands for the decimal that it prints as, or the small fraction that it rounds."""
     if isinstance(value, float):
         decimal = Decimal(repr(float(value)))
-        if len(decimal.as_tuple().digits) > _FAITHFUL_DIGITS:
+        if len(decimal.as_tuple().digits) > FAITHFUL_DIGITS:
             small = Fraction(value).limit_denominator(10**6)
             if float(small) == value:
                 return simplest(small)

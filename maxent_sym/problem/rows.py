@@ -61,7 +61,7 @@ class Column:
         except TypeError:  # a list or the like, which is left for `check_labels` to name
             return cls(items, np.arange(len(items)))
         codes = np.fromiter(map(index.__getitem__, items), dtype=np.intp, count=len(items))
-        return cls([level if type(level) is str else plain(level) for level in index], codes)
+        return cls([v if type(v) in (str, float, int) else plain(v) for v in index], codes)
 
     def relabelled(self, levels: Iterable[Any]) -> "Column":
         """Each level replaced by the one in its place; those that become equal are merged."""

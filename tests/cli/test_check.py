@@ -144,6 +144,12 @@ def test_standard_input_has_the_limit_of_a_file(monkeypatch):
     assert (result.exit_code, "limit of 5 bytes" in result.stderr) == (2, True)
 
 
+def test_a_clean_report_says_how_to_see_what_was_not_decided(here):
+    write(here, {"a.md": RIGHT + "\n\nSo $$x = 2"})
+    assert "--strict lists them" in run("check", "a.md").stderr
+    assert "a.md:" in run("check", "a.md", "--strict").stdout
+
+
 def test_a_problem_reaches_every_worker(here):
     write(here, {"a.md": RIGHT, "b.md": RIGHT})
     assert run("check", ".", "--problem", "brandeis-die").exit_code == 0

@@ -4,10 +4,8 @@ A time is the CPU time of a whole `maxent-sym derive` process, the least of inte
 """
 
 import argparse
-import os
-import tempfile
 
-from benchmarks.derive import run
+from benchmarks.processes import as_installed, run
 from maxent_sym.examples import problems
 
 FORMATS = ("text", "latex", "markdown", "html")
@@ -15,7 +13,7 @@ TARGET = 1.3
 
 
 def seconds(name, form):
-    return run("-m", "maxent_sym", "derive", name, "--format", form)[0]
+    return run("-m", "maxent_sym", "derive", name, "--format", form).seconds
 
 
 def main():
@@ -34,7 +32,5 @@ def main():
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as bytecode:  # cached, as in an installed package
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = bytecode
+    with as_installed():
         main()

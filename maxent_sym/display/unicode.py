@@ -90,7 +90,7 @@ def _row(node: Element, parts: list[str]) -> str:
                 part = f"({part})"
             line += " " * (operand and starts and not glued) + part + " " * operator
             operand = not operator and part not in "∂∇" and (child.tag != "mo" or part in ")]}")
-        else:
+        elif not line.endswith("-") or "\xa0" in part:  # a minus sign stays with what it negates
             line += part
     line = re.sub(r"\b(log|ln|exp) +\(", r"\1(", line)
     line = re.sub(r" *: = ", " := ", re.sub(r" +(?=[],)])", "", line))

@@ -17,6 +17,7 @@ from maxent_sym.display.unicode import unicode
         (r"\frac{\log p}{q}", "(log p)/q"),
         (r"e^{\lambda_1 + \lambda_2} x^2", "e^(λ₁ + λ₂) x²"),
         (r"\frac{\partial L}{\partial P(y|x)} \le 0", "∂L/∂P(y|x) ≤ 0"),
+        (r"a = -\log\left(b\right) - \log c", "a = -log(b) - log c"),
         (r"\sqrt{1 + x}", "√(1 + x)"),
         (in_math("a_b<c 50%"), "a_b<c 50%"),
         (r"\unknown{x}", r"\unknown{x}"),

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import click
 
+from maxent_sym.cli import spelling
 from maxent_sym.errors import InputError
 from maxent_sym.words import Language, Words, say
 
@@ -69,7 +70,7 @@ class Program(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+                stream.reconfigure(errors=spelling.error_handler())
         try:
             return super().invoke(ctx)
         except InputError as error:

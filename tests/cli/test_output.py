@@ -2,6 +2,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
+from maxent_sym.cli import spelling
 from maxent_sym.cli.output import Program, emit, replacing
 from maxent_sym.errors import InputError
 
@@ -30,3 +31,16 @@ def test_a_link_to_an_input_is_that_input(tmp_path):
     emit("result", link)
     assert link.is_symlink()
     assert source.read_text() == "result\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "expected"),
+    [
+        ("cp1252", "dPsi/dlambda_12 <= sum_x P~(x) é \\u96e8"),
+        ("gbk", "dΨ/dλ_12 ≤ Σ_x P~(x) é 雨"),
+        ("utf-8", "∂Ψ/∂λ₁₂ ≤ Σ_x P̃(x) é 雨"),
+    ],
+)
+def test_only_what_a_terminal_lacks_is_spelt_out(encoding, expected):
+    written = "∂Ψ/∂λ₁₂ ≤ Σ_x P̃(x) é 雨".encode(encoding, spelling.error_handler())
+    assert written.decode(encoding) == expected

@@ -5,15 +5,13 @@ times; those of a whole process are the least of interleaved rounds.
 """
 
 import json
-import os
 import resource
-import subprocess
 import sys
-import tempfile
 import time
 
 import numpy as np
 
+from benchmarks.processes import as_installed, run
 from maxent_sym.problem.problem import Problem
 
 IMPORTS = ("-c", "import sympy, scipy.optimize")
@@ -76,30 +74,19 @@ def work(job, contexts):
     print(json.dumps({"seconds": seconds, "megabytes": megabytes, "values": values}))
 
 
-def run(*arguments):
-    """The CPU time and the output of a fresh Python."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    output = subprocess.check_output([sys.executable, *arguments])
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
-
-
 def measured(job, contexts):
-    return json.loads(run("-m", "benchmarks.derive", job, str(contexts))[1])
+    return json.loads(run("-m", "benchmarks.derive", job, str(contexts)).output)
 
 
 def row(what, mine, peer, figure, target, met):
     print(f"| {what} | {mine} | {peer} | {figure} | {target} | {'met' if met else 'missed'} |")
 
 
-def main(bytecode):
-    # Both sides run from cached bytecode, as an installed package does.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ.update(PYTHONPYCACHEPREFIX=bytecode, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+def main():
     print("| what | ours | against | figure | target | |\n|---|---|---|---|---|---|")
     for name in TEXTBOOK:
         commands = (("-m", "maxent_sym", "derive", name), IMPORTS)
-        mine, peer = np.min([[run(*c)[0] for c in commands] for _ in range(4)], axis=0)
+        mine, peer = np.min([[run(*c).seconds for c in commands] for _ in range(4)], axis=0)
         peers = f"{peer:.2f} s to import sympy and scipy.optimize"
         ratio = mine / peer
         row(f"`derive {name}`", f"{mine:.2f} s", peers, f"{ratio:.2f}x", "≤ 1.5x", ratio <= 1.5)
@@ -124,5 +111,5 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         work(*sys.argv[1:])
     else:
-        with tempfile.TemporaryDirectory() as folder:
-            main(folder)
+        with as_installed():
+            main()

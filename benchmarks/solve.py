@@ -4,7 +4,7 @@ A peer gets its best solver at the loosest tolerance that reaches 1e-8 of the ob
 Ours includes validation and the certificate: the estimator at its default 1e-10, or `solve` at a
 proved 1e-8. Times are the least CPU time of interleaved runs. Memory is ours over the peer's:
 the data plus the peak that tracemalloc sees during a fit, and in brackets that peak alone.
-The Ising model needs `pip install scipy-maxentropy`.
+The Ising model needs the `bench` extra.
 """
 
 import argparse
@@ -142,6 +142,15 @@ def compare(name, target, ours, solver, theirs, data):
     return row(name, mine, peer, solver, target, (peak(ours), peak(theirs), data))
 
 
+def compare_set(label, members):
+    leads = [
+        compare(f"{label}: {name}", target, *classification(*data()))
+        for name, data, target in members
+    ]
+    mean = geometric_mean(filter(None, leads))
+    print(f"| {label}: geometric mean | | | {mean:.1f}x | 3x | {verdict(mean >= 3)} | |")
+
+
 def row(name, mine, peer, solver, target, memory=None):
     lead = f"{peer / mine:.1f}x | {target}x | {verdict(peer / mine >= target)}"
     used = ""
@@ -162,24 +171,21 @@ def main():
     parser.add_argument(
         "--corpora", type=Path, help="holds pp-attachment.txt and english-ewt-tags.tsv"
     )
-    parser.add_argument("--set", choices=["tuned", "untuned"], help="default: both")
+    parser.add_argument("--set", choices=["tuned", "varied", "untuned"], help="default: all")
     options = parser.parse_args()
     print("| workload | ours | fastest peer | lead | target | | peak memory (at most 2x) |")
     print("|---|---|---|---|---|---|---|")
-    if options.set != "untuned":
+    if options.set in (None, "tuned"):
         for name, data, target in workloads.tuned(options.corpora):
-            compare(name, target, *classification(*data()))
+            compare(f"tuned: {name}", target, *classification(*data()))
         if find_spec("scipy_maxentropy"):
-            compare("14-spin Ising model", 2, *ising())
+            compare("tuned: 14-spin Ising model", 2, *ising())
         if options.corpora:
             scaling(options.corpora)
-    if options.set != "tuned":
-        leads = [
-            compare(f"untuned: {name}", target, *classification(*data()))
-            for name, data, target in workloads.untuned()
-        ]
-        mean = geometric_mean(filter(None, leads))
-        print(f"| untuned: geometric mean | | | {mean:.1f}x | 3x | {verdict(mean >= 3)} | |")
+    if options.set in (None, "varied"):
+        compare_set("tuned, varied", workloads.varied())
+    if options.set in (None, "untuned"):
+        compare_set("untuned", workloads.untuned())
 
 
 if __name__ == "__main__":

@@ -63,6 +63,18 @@ def fair():
     return data.exog.to_numpy(), (data.endog.to_numpy() > 0).astype(int), np.inf
 
 
+def diabetes():
+    X, progression = datasets.load_diabetes(return_X_y=True, scaled=False)
+    return X, np.digitize(progression, np.quantile(progression, [0.25, 0.5, 0.75])), 1.0
+
+
+def insurance():
+    from statsmodels.datasets import randhie
+
+    data = randhie.load_pandas()
+    return data.exog.to_numpy(), (data.endog.to_numpy() > 0).astype(int), np.inf
+
+
 def attachments(corpora):
     """Ratnaparkhi, Reynar and Roukos's prepositional phrases, as (features, label) pairs."""
     lines = map(str.split, (corpora / "pp-attachment.txt").read_text("utf-8").splitlines())
@@ -102,8 +114,8 @@ def tuned(corpora):
     yield "1,000,000 rows, 3,000 contexts", lambda: repeated(1_000_000, 3000, 10, 4), 30
 
 
-def untuned():
-    """Written down before the solver was tuned, and first run after."""
+def varied():
+    """Other shapes, scales, sparsity and class counts. The solver was tuned on these too."""
     cancer = datasets.load_breast_cancer(return_X_y=True)
     yield "wine, raw columns", lambda: (*datasets.load_wine(return_X_y=True), 1.0), 2
     yield "breast cancer, raw columns, C=100", lambda: (*cancer, 100.0), 2
@@ -117,3 +129,13 @@ def untuned():
     yield "survey, 40,000 x 62 x 3", lambda: survey(40_000, (2, 3, 5, 8, 12, 30), 3), 2
     yield "word counts, 20,000 x 30,000 x 2", lambda: words(20_000, 30_000, 60, 2), 2
     yield "unit bags, 8,000 x 10,000 x 12", lambda: words(8000, 10_000, 30, 12, unit=True, C=10), 2
+
+
+def untuned():
+    """Written down before the solver was last tuned, and first run after."""
+    yield "diabetes, raw columns, in quartiles", diabetes, 2
+    yield "RAND insurance, any visit, no penalty", insurance, 2
+    yield "3,000 x 120 x 2", lambda: gaussian(3000, 120, 2, correlation=0.6, scales=2, seed=11), 2
+    yield "60,000 x 12 x 10", lambda: gaussian(60_000, 12, 10, correlation=0.4, seed=12), 2
+    yield "1,000 x 1,500 x 6", lambda: gaussian(1000, 1500, 6, correlation=0.7, C=0.1, seed=13), 2
+    yield "word counts, 40,000 x 5,000 x 5", lambda: words(40_000, 5000, 15, 5, seed=14), 2

@@ -14,6 +14,7 @@ from maxent_sym.problem.arrays import Arrays
 from maxent_sym.problem.problem import Problem
 from maxent_sym.solving.names import Status, TooHard
 from maxent_sym.solving.optimum import Optimum, settle
+from maxent_sym.solving.rounding import slack
 
 Real = Fraction | float
 Witness = dict[int, Any]  # a direction, by feature, along which the targets ask too much
@@ -107,10 +108,11 @@ def _exact_judge(problem: Problem) -> Judge:
     from maxent_sym.solving.exact.rational import Rational, fraction
 
     table = Rational.of(problem.exact)
+    loose = table.loosened(slack(problem, problem.arrays.features.largest))  # blame no rounding
     groups = list(zip(map(fraction, table.weights), table.by_context(), strict=True))
 
     def refute(subset: Sequence[int]) -> Witness | None:
-        decision = decide(table.only(subset))
+        decision = decide(loose.only(subset))
         entries = zip(subset, decision.direction, strict=True)
         return None if decision.feasible else {i: fraction(d) for i, d in entries if d}
 

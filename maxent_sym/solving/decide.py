@@ -2,8 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
-from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,7 +13,12 @@ from maxent_sym.solving.dependence import dependence
 from maxent_sym.solving.interior import Evidence
 from maxent_sym.solving.names import Status, TooHard
 from maxent_sym.solving.optimum import LOOSENESS, Fit, Optimum, settle
+from maxent_sym.solving.rounding import rounded, slack
 from maxent_sym.solving.trace import Iterate, Progress
+
+if TYPE_CHECKING:
+    from maxent_sym.solving.exact.existence import Decision
+    from maxent_sym.solving.exact.rational import Rational
 
 EXACT_ENTRIES = 60_000  # cells × constraints
 
@@ -40,27 +44,17 @@ def is_small(problem: Problem) -> bool:
 def _is_beyond_doubt(problem: Problem, optimum: Optimum) -> bool:
     if optimum.status is not Status.OPTIMAL:
         return False
-    if optimum.borderline:
-        return _was_rounded(problem)
+    if optimum.borderline:  # a relation among exact numbers has to hold exactly
+        relations = np.zeros((0, 0)) if optimum.flat is None else optimum.flat
+        return len(relations) > 0 and bool(relations[:, rounded(problem)].any(axis=1).all())
     # The bound on the error is far above the error, the more so the larger the table.
     if isinstance(problem.arrays.features, Factored):
         return optimum.evidence.change < 1e-3
     return optimum.evidence.whole and optimum.evidence.change < 1e-9
 
 
-def _was_rounded(problem: Problem) -> bool:
-    """Whether some numbers are computed floats, whose last digit may hide a dependence."""
-    view = problem.exact
-    numbers = {*view.lower, *view.upper, *(v for cells in view.features for v in cells.values())}
-    return any(isinstance(number, Fraction) and _is_float(number) for number in numbers)
-
-
-def _is_float(number: Fraction) -> bool:
-    printed = Decimal(repr(float(number)))
-    return len(printed.as_tuple().digits) > 15 and Fraction(printed) == number
-
-
 def _exactly(problem: Problem, guess: Optimum) -> Optimum:
+    """Raises `TooHard` also where the exact answer would be one about rounding errors."""
     # Most problems never get here, and FLINT takes a while to load.
     from maxent_sym.solving.exact.existence import decide, decide_from_data
     from maxent_sym.solving.exact.precise import polish
@@ -69,14 +63,13 @@ def _exactly(problem: Problem, guess: Optimum) -> Optimum:
     arrays, whole = problem.arrays, Rational.of(problem.exact)
     table, direction = whole, None
     if not whole.penalty and whole.count:
-        if not problem.exact.is_rational or _was_rounded(problem):
-            cells = Coordinates.of(replace(arrays, features=arrays.features.cellwise()))
-            nearly = dependence(cells, np.ones(whole.count, bool))
-            if nearly is None or nearly.dependent.sum() > len(whole.flat(range(whole.count))):
-                raise TooHard
+        if _hides_dependence(problem, whole):
+            raise TooHard
         if guess.status is not Status.OPTIMAL or guess.borderline:
             observed = arrays.observed if arrays.from_data else None
             decision = decide(whole) if observed is None else decide_from_data(whole, observed > 0)
+            if observed is None and _turns_on_rounding(problem, whole, decision):
+                raise TooHard
             if not decision.feasible:
                 direction = in_floats([decision.direction])[0]
                 return Optimum(Status.INFEASIBLE, guess.fit, direction=direction, is_exact=True)
@@ -97,3 +90,29 @@ def _exactly(problem: Problem, guess: Optimum) -> Optimum:
         flat=in_floats(flat).reshape(len(flat), table.count),
         is_exact=True,
     )
+
+
+def _hides_dependence(problem: Problem, table: "Rational") -> bool:
+    """Whether some features are dependent but for their last digits."""
+    if problem.exact.is_rational and not rounded(problem).any():
+        return False
+    cells = Coordinates.of(replace(problem.arrays, features=problem.arrays.features.cellwise()))
+    nearly = dependence(cells, np.ones(table.count, bool))
+    return nearly is None or nearly.dependent.sum() > len(table.flat(range(table.count)))
+
+
+def _turns_on_rounding(problem: Problem, table: "Rational", decision: "Decision") -> bool:
+    """Whether computed targets miss an edge, on either side, by no more than their slack."""
+    from maxent_sym.solving.exact.existence import decide
+
+    arrays = problem.arrays
+    if not (room := slack(problem, arrays.features.largest)).any():
+        return False
+    if not decision.feasible:
+        return decide(table.loosened(room)).feasible
+    if (support := settle(arrays).support) is None or support.sum() >= sum(decision.kept):
+        return False
+    # A tiny target that can be met is meant, so this slack goes by the size of the target itself.
+    targets = np.nan_to_num([arrays.lower, arrays.upper], posinf=0, neginf=0)
+    face = table.on([support[y, x] for x, y in table.cells])
+    return decide(face.loosened(slack(problem, np.abs(targets).max(axis=0)))).feasible

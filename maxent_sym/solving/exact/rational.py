@@ -89,6 +89,13 @@ class Rational:
         values = tuple(map(keep, self.values))
         return replace(self, values=values, lower=keep(self.lower), upper=keep(self.upper))
 
+    def loosened(self, slack: Floats) -> Self:
+        """With each constraint's bounds moved apart by its slack."""
+        rooms = [fmpq(*room.as_integer_ratio()) for room in slack.tolist()]
+        return replace(
+            self, lower=_moved(self.lower, rooms, -1), upper=_moved(self.upper, rooms, 1)
+        )
+
     def by_context(self) -> list[list[int]]:
         groups: list[list[int]] = [[] for _ in self.weights]
         for c, (x, _) in enumerate(self.cells):
@@ -103,13 +110,7 @@ class Rational:
             shift = np.minimum(np.maximum(values[group].min(axis=0), 0), values[group].max(axis=0))
             values[group] -= shift
             moved += shift * weight
-        lower, upper = (
-            tuple(
-                None if bound is None else bound - by
-                for bound, by in zip(bounds, moved, strict=True)
-            )
-            for bounds in (self.lower, self.upper)
-        )
+        lower, upper = _moved(self.lower, moved, -1), _moved(self.upper, moved, -1)
         return replace(self, values=tuple(map(tuple, values)), lower=lower, upper=upper)
 
     def rounded(self, like: Arrays) -> Arrays:
@@ -162,6 +163,11 @@ def in_floats(directions: Sequence[Sequence[fmpq]]) -> Floats:
 
 def fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
+
+
+def _moved(bounds: Sequence[fmpq | None], amounts: Any, sign: int) -> tuple[fmpq | None, ...]:
+    pairs = zip(bounds, amounts, strict=True)
+    return tuple(None if bound is None else bound + sign * amount for bound, amount in pairs)
 
 
 def _approximate(value: Any, digits: int) -> fmpq:

@@ -4,6 +4,7 @@ Names load on first use, so that checking a document never imports SymPy or SciP
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -48,6 +49,14 @@ _HOMES = {
     "solve": "solving.solve",
 }
 _MODULES = {"plots": "plots", "symbols": "logic.symbols"}
+_EXTRAS = {
+    "MaxEntClassifier": "sklearn",
+    "load_ipython_extension": "IPython",
+    "plots": "matplotlib",
+}
+
+if not TYPE_CHECKING:  # a type checker reads the imports above
+    __all__ = sorted((_HOMES | _MODULES).keys() - _EXTRAS.keys())
 
 
 def __getattr__(name: str) -> object:
@@ -59,4 +68,6 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOMES | _MODULES)
+    """Without the names whose extra is missing, since `help` fetches every one."""
+    missing = {name for name, library in _EXTRAS.items() if find_spec(library) is None}
+    return sorted((_HOMES | _MODULES).keys() - missing)

@@ -39,7 +39,7 @@ def write_inputs(scale):
     cells = exercises(0, 8 * scale)
     Path("note.md").write_text("".join(cells))
     Path("note.tex").write_text("".join(cells).replace("## Exercise ", r"\section{Exercise} "))
-    listed = [{"cell_type": "markdown", "metadata": {}, "source": cell} for cell in cells]
+    listed = [{"cell_type": "markdown", "metadata": {}, "source": cell} for cell in cells[::2]]
     Path("note.ipynb").write_text(json.dumps({"cells": listed, "nbformat": 4}))
     Path("class").mkdir()
     for student in range(6 * scale):

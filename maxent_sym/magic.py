@@ -3,37 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
 from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
 
-from maxent_sym.checking.judge import judge
+from maxent_sym.checking.judge import Context, judge
 from maxent_sym.checking.reports.report import Report
 from maxent_sym.errors import InputError
+from maxent_sym.reading.document import Piece, Prose
 from maxent_sym.reading.files.load import kind_of, read_text
 from maxent_sym.words import Language, say
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
 
-    from maxent_sym.checking.judge import Context
     from maxent_sym.problem.problem import Problem
-
-
-@dataclass(frozen=True)
-class _Cell:
-    text: str
-    problem: Problem | None
-
-
-@dataclass(frozen=True)
-class _Outcome:
-    cell: _Cell
-    report: Report
-    context: Context  # what is in force after the cell
 
 
 class Cells:
@@ -43,30 +31,22 @@ class Cells:
     """
 
     def __init__(self) -> None:
-        self._cells: dict[Hashable, _Cell] = {}
-        self._outcomes: list[_Outcome] = []  # of the first few cells, as they last stood
+        self._texts: dict[Hashable, str] = {}
 
     def run(self, key: Hashable, text: str, problem: Problem | None = None) -> Report:
-        cells = {**self._cells, key: _Cell(text, problem)}
-        for position, (name, cell) in enumerate(cells.items()):
-            if position == len(self._outcomes) or self._outcomes[position].cell is not cell:
-                del self._outcomes[position:]
-                self._outcomes.append(self._judged(cell))
-            if name == key:
-                break
-        self._cells = cells  # only now, so that a cell that was refused leaves no trace
-        return self._outcomes[-1].report
+        pieces: list[Piece] = []
+        macros = None
+        for name in takewhile(lambda name: name != key, self._texts):
+            earlier = read_text(self._texts[name], kind=kind_of(self._texts[name]), macros=macros)
+            pieces += (*earlier.pieces, Prose("\n\n"))
+            macros = earlier.macros
+        document = read_text(text, kind=kind_of(text), macros=macros)
+        steps, _ = judge(document, problem=problem, context=Context(tuple(pieces)))
+        self._texts[key] = text  # only now, so that a cell that was refused leaves no trace
+        return Report(steps, document, "<cell>")
 
     def forget(self, key: Hashable) -> None:
-        self._cells.pop(key, None)
-
-    def _judged(self, cell: _Cell) -> _Outcome:
-        before = self._outcomes[-1] if self._outcomes else None
-        macros = before.report.document.macros if before else None
-        document = read_text(cell.text, kind=kind_of(cell.text), macros=macros)
-        context = before.context if before else None
-        steps, context = judge(document, problem=cell.problem, context=context)
-        return _Outcome(cell, Report(steps, document, "<cell>"), context)
+        self._texts.pop(key, None)
 
 
 @magics_class

@@ -1,18 +1,35 @@
 """Everything that is in force at one point of a document."""
 
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from maxent_sym.checking.claims import Claim, Reader
 from maxent_sym.checking.conventions import Conventions, is_distribution
 from maxent_sym.checking.premises import Premise, Standing, cited
+from maxent_sym.checking.variants import Resizer
+from maxent_sym.logic.decide import screen
 from maxent_sym.logic.substitution import subterms
-from maxent_sym.logic.terms import Entry, Fact, Number, Position, Relation, Sort, Sum, Symbol, Term, as_term
+from maxent_sym.logic.terms import (
+    Entry,
+    Fact,
+    Number,
+    Position,
+    Relation,
+    Sort,
+    Sum,
+    Symbol,
+    Term,
+    as_term,
+)
 from maxent_sym.reading.alphabet import Use
 from maxent_sym.reading.glossary import Glossary
 from maxent_sym.reading.statements import Script, Statement
 from maxent_sym.reading.vocabulary import Vocabulary, survey
 
+# How many headings a premise outlives. A long text goes on to other problems with the same letters.
+_LIFE = {Standing.STATED: inf, Standing.DERIVED: 5, Standing.OFFERED: 0, Standing.LIKELY: inf}
 _EMPIRICAL = (r"\tilde", r"\hat", r"\bar")
+MAX_IMPLICIT = 3  # equations of earlier sections that take a search to meet
 MAX_PREMISES = 120  # the oldest go first; a long document restates what it still needs
 
 
@@ -56,7 +73,9 @@ class Context:
     seen: set[Symbol] = field(default_factory=set)  # in earlier relations
     stated_sums: set[Symbol] = field(default_factory=set)  # the document normalises them itself
     clouded: set[str] = field(default_factory=set)  # families in a premise that we could not use
+    clouding: set[str] = field(default_factory=set)  # those of them from earlier sections
     sizes: dict[Sort, Sort] = field(default_factory=dict)  # fixed by a worked example
+    resizers: dict[object, Resizer] = field(default_factory=dict)  # kept, so facts stay equal
     objectives: list[str] = field(default_factory=list)  # earlier heads with no free index
     case: tuple[Claim, Statement] | None = None  # the latest `i = j` or `i ≠ j`
 
@@ -73,7 +92,10 @@ class Context:
     def enter(self, statement: Statement) -> None:
         if statement.section != self.section:
             self.section = statement.section
-            self.premises = [p for p in self.premises if p.standing != Standing.OFFERED]
+            self.clouded, self.clouding = self.clouded - self.clouding, set(self.clouded)
+            self.premises = [
+                p for p in self.premises if self.section - p.section <= _LIFE[p.standing]
+            ]
 
     def use_of(self, symbol: Symbol) -> Use | None:
         unknown = self.glossary.unknowns.get(symbol)
@@ -96,12 +118,40 @@ class Context:
 
     def hold(self, premise: Premise) -> None:
         kept = [old for old in self.premises if old.source != premise.source]
-        self.premises = [*kept, replace(premise, section=self.section, moment=self.is_moment(premise))][-MAX_PREMISES:]
+        self.premises = [
+            *kept,
+            replace(premise, section=self.section, hard=self.is_moment(premise)),
+        ][-MAX_PREMISES:]
+        stale = [p for p in self.premises if p.is_implicit and p.section < self.section][
+            :-MAX_IMPLICIT
+        ]
+        self.premises = [p for p in self.premises if p not in stale]
         relation = premise.fact.relation
         for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
             if other == as_term(1) and (symbol := _summed_symbol(side)):
                 self.stated_sums.add(symbol)
                 self.rethink()
+
+    def trust(self, claim: Claim, relation: Relation, line: int, standing: Standing) -> None:
+        """Assume what we could not prove. It ends earlier sections' equations that clash with it."""
+        self.assume(claim, relation, line, standing)
+        new = self.premises[-1]
+        if new.is_implicit and standing == Standing.DERIVED:
+            self.premises.pop()
+            self.clouded |= self.families(relation.difference)
+        if new.is_implicit or self.is_consistent(relation):
+            return
+        earlier = (p for p in self.premises if p.is_equation and p.section < self.section)
+        clashing = [premise for premise in earlier if premise.symbols & new.symbols]
+        self.premises = [premise for premise in self.premises if premise not in clashing]
+        if not (clashing and self.is_consistent(relation)):
+            self.premises[-1] = replace(new, hard=True)
+
+    def is_consistent(self, relation: Relation) -> bool:
+        """Whether the premises on its symbols have an instance that is quick to build."""
+        premises = self.in_force(relation, solving=False)
+        absurd = Relation(relation.difference, "=", relation.difference + 1)
+        return not screen(absurd, [premise.fact for premise in premises if not premise.is_implicit])
 
     def is_moment(self, premise: Premise) -> bool:
         """Any stated equation on a model, but for a sum of its entries that comes to 1."""
@@ -133,7 +183,9 @@ class Context:
             premises += [Premise(slope.fact, Standing.OFFERED) for slope in latest]
         symbols = relation.difference.symbols.union(*(premise.symbols for premise in premises))
         usual = self.conventions.about(symbols, self.reader) if self.conventions else []
-        signless = {multiplier for each in self.lagrangians.values() for multiplier in each.enforced}
+        signless = {
+            multiplier for each in self.lagrangians.values() for multiplier in each.enforced
+        }
         guesses = [p for p in usual if p.standing == Standing.LIKELY and p.symbols <= signless]
         return [premise for premise in usual if premise not in guesses] + premises
 
@@ -148,6 +200,8 @@ class Context:
         others = (s for s in self.slopes if s.fact != fact)
         self.slopes = [s for s in others if s.of == of or s.fact.solves != fact.solves]
         self.hold(Premise(fact, Standing.DERIVED, fact.label))
+        if not self.is_consistent(fact.relation):
+            self.premises[-1] = replace(self.premises[-1], hard=True)
 
     def solved_for(self) -> set[Symbol]:
         """The unknowns of the equations under way: stating one of them is a claim."""

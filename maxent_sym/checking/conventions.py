@@ -24,9 +24,13 @@ class Trait(Enum):
     """What prose can say of a symbol, just before or after naming it."""
 
     NON_NEGATIVE = r"non-?negative|never negative|\bcounts?\b|非负|不小于 ?[0零]|次数|频数"
-    POSITIVE = r"(?<![a-z-])positive(?! class| label| example)|为正(?!类|例)|正[的数实常]|大于 ?[0零]|恒正"
+    POSITIVE = (
+        r"(?<![a-z-])positive(?! class| label| example)|为正(?!类|例)|正[的数实常]|大于 ?[0零]|恒正"
+    )
     BINARY = r"binary|0 or 1|0/1|zero or one|0 ?[或和与] ?1|二值"
-    NORMALISED = r"one-hot|sums? to (one|1)|adds? up to|distribution|\blaw\b|独热|和为 ?[1一]|分布|加起来"
+    NORMALISED = (
+        r"one-hot|sums? to (one|1)|adds? up to|distribution|\blaw\b|独热|和为 ?[1一]|分布|加起来"
+    )
     UNNORMALISED = r"un-?normali[sz]ed|not (be )?normali[sz]ed|未归一|不必归一|不要求归一"
 
 
@@ -43,7 +47,9 @@ def traits_of(script: Script, vocabulary: Vocabulary) -> dict[str, set[Trait]]:
         if statement.display or not isinstance(node, Name):
             continue
         before = re.split(rf"[{FORMULA},，;；]", statement.before)[-1][-30:]
-        after = re.sub(rf"^(\W*(and|or|和|与|及)?\W*{FORMULA})+", "", first_sentence(statement.after))
+        after = re.sub(
+            rf"^(\W*(and|or|和|与|及)?\W*{FORMULA})+", "", first_sentence(statement.after)
+        )
         near = f"{before} {after.split(FORMULA)[0][:60]}"
         traits = {trait for trait in Trait if re.search(trait.value, near, re.IGNORECASE)}
         found.setdefault(vocabulary.alphabet.use(node).family, set()).update(traits)
@@ -99,7 +105,11 @@ class Conventions:
             yield fact(entry, "≥", ZERO, Standing.STATED)
         elif Trait.POSITIVE in traits:
             yield fact(entry, ">", ZERO, Standing.STATED)
-        elif use.base in _USUALLY_WEIGHTS if use.spots and use.base != r"\sigma" else _USUALLY_POSITIVE.fullmatch(use.family):
+        elif (
+            use.base in _USUALLY_WEIGHTS
+            if use.spots and use.base != r"\sigma"
+            else _USUALLY_POSITIVE.fullmatch(use.family)
+        ):
             yield fact(entry, ">", ZERO, Standing.LIKELY)
         elif use.base == "f" and use.args:
             yield fact(entry, "≥", ZERO, Standing.LIKELY)
@@ -141,7 +151,9 @@ class Conventions:
             with suppress(Unreadable):
                 value = meaning.at(use, dict(enumerate(indices)), Scope())
                 if symbol in value.symbols:
-                    drawn = [i for i, spot in zip(indices, use.spots, strict=True) if not spot.given]
+                    drawn = [
+                        i for i, spot in zip(indices, use.spots, strict=True) if not spot.given
+                    ]
                     relation = Relation(summed(drawn, value), "=", ONE)
                     yield Premise(unstated(relation, symbol), Standing.STATED)
                     return
@@ -150,7 +162,9 @@ class Conventions:
 def is_distribution(use: Use, vocabulary: Vocabulary) -> bool:
     if root_of(use.base) == "Q":  # more often a value function, or a heat
         return bool(use.spots) and len(use.args) == 1 or "|" in use.name.separators  # noqa: RUF021
-    return vocabulary.alphabet.is_probability(use.base) and bool(use.spots or use.args or use.base == "p")
+    return vocabulary.alphabet.is_probability(use.base) and bool(
+        use.spots or use.args or use.base == "p"
+    )
 
 
 def _indices(use: Use, sorts: Sequence[Sort]) -> list[Index]:
@@ -183,7 +197,9 @@ def _joint(use: Use, indices: list[Index], reader: Reader) -> tuple[Term, list[I
         if "|" in example.name.separators or not (wider and alike and set(sorts) <= set(theirs)):
             continue
         kinds = dict(zip((spot.kind for spot in example.spots), theirs, strict=True))
-        if any(kinds.get(spot.kind, sort) != sort for spot, sort in zip(use.spots, sorts, strict=False)):
+        if any(
+            kinds.get(spot.kind, sort) != sort for spot, sort in zip(use.spots, sorts, strict=False)
+        ):
             continue
         own = dict(zip(sorts, indices, strict=True))
         every = [own.get(new.sort, new) for new in _indices(example, theirs)]

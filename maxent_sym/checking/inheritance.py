@@ -12,6 +12,8 @@ from maxent_sym.checking.trial import Trial
 from maxent_sym.logic.decide import prove, screen
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Derivative, Entry, Relation, Sum, Term, as_term
+from maxent_sym.reading.glossary import root_of
+from maxent_sym.reading.points import Scope
 from maxent_sym.reading.syntax import Unreadable
 
 MAX_FAULTS = 4  # looked back over
@@ -77,10 +79,23 @@ def _by_solving(trial: Trial, fault: Fault) -> bool:
     firm = [premise.fact for premise in kept if not premise.is_implicit]
     opens = trial.matter.is_first and not trial.matter.differentiates
     for fact in fault.facts:
-        fixes = isinstance(fact.relation.left, Entry) and fact.solves not in fact.relation.right.symbols
+        fixes = (
+            isinstance(fact.relation.left, Entry) and fact.solves not in fact.relation.right.symbols
+        )
         bears = fact.relation.difference.symbols & relation.difference.symbols
         if bears and (opens or fixes) and screen(relation, [*firm, fact]):
             proof = prove(relation, [*firm, fact])
             if proof and fact in proof.facts:
                 return True
     return False
+
+
+def faulty_definition(trial: Trial) -> int | None:
+    """The line of a malformed definition that the step needs, such as a Z with no sum."""
+    context = trial.matter.context
+    meaning = context.reader.meaning()
+    with suppress(Unreadable):
+        for side in (trial.claim.left, trial.claim.right):
+            meaning.read(side, Scope())
+    needed = meaning.leaned_on - context.lagrangians.keys()
+    return next((n for base, n in context.glossary.faulty.items() if root_of(base) in needed), None)

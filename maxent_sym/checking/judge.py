@@ -15,7 +15,8 @@ from maxent_sym.checking.lookahead import define_ahead
 from maxent_sym.checking.matter import Matter
 from maxent_sym.checking.optima import has_optimum, judge_optimum
 from maxent_sym.checking.restating import restate
-from maxent_sym.checking.roles import given, judge_link
+from maxent_sym.checking.roles import judge_link
+from maxent_sym.checking.verdicts import given
 from maxent_sym.checking.unreadable import judge_unreadable, unbalanced
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.reading.cues import is_denied, speaks_of_optimum
@@ -79,7 +80,9 @@ def _judged(script: Script, review: Review | None) -> Iterator[Finding]:
         yield from _findings(in_force, script.statements, at, review)
 
 
-def _findings(context: InForce, statements: Sequence[Statement], at: int, review: Review | None) -> Iterator[Finding]:
+def _findings(
+    context: InForce, statements: Sequence[Statement], at: int, review: Review | None
+) -> Iterator[Finding]:
     statement, later = statements[at], statements[at + 1 : at + 12]
     context.enter(statement)
     if statement.fault:
@@ -99,7 +102,9 @@ def _findings(context: InForce, statements: Sequence[Statement], at: int, review
         yield Finding(**fields, place=link.place, piece=link.piece, span=(link.place, right.last))
 
 
-def steps_of(context: InForce, statement: Statement, later: Sequence[Statement], review: Review | None = None) -> Iterator[Step]:
+def steps_of(
+    context: InForce, statement: Statement, later: Sequence[Statement], review: Review | None = None
+) -> Iterator[Step]:
     """The verdicts on one statement's links; what it defines or assumes is in force afterwards."""
     if not statement.links:
         return

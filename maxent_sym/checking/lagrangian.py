@@ -11,7 +11,20 @@ from maxent_sym.checking.premises import Premise, Standing, cited
 from maxent_sym.logic.decide import screen
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.substitution import subterms
-from maxent_sym.logic.terms import Add, Derivative, Entry, Index, Log, Mul, Named, Relation, Sum, Symbol, Term, as_term
+from maxent_sym.logic.terms import (
+    Add,
+    Derivative,
+    Entry,
+    Index,
+    Log,
+    Mul,
+    Named,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    as_term,
+)
 from maxent_sym.reading import syntax as s
 from maxent_sym.reading.glossary import root_of
 
@@ -44,7 +57,9 @@ def recognise(matter: Matter, head: s.Name, value: Term) -> None:
     context.lagrangians.pop(root_of(head.base), None)
     if matter.right and any(root_of(n.base) in context.lagrangians for n in matter.right.names()):
         return  # a dual function, or another value of the Lagrangian that we have
-    logged = {x for part in subterms(value) if isinstance(part, Log) for x in _direct(part.argument)}
+    logged = {
+        x for part in subterms(value) if isinstance(part, Log) for x in _direct(part.argument)
+    }
     candidates = {x for x in logged if _is_weight(x, value, context)}
     terms = list(_multiplier_terms(value, candidates, context))
     spoken = _NAMED.search(matter.statement.lead + matter.statement.after[:80])
@@ -92,7 +107,9 @@ def _is_weight(symbol: Symbol, value: Term, context: Context) -> bool:
     return outside and use is not None and not re.match(r"\\(tilde|hat|bar)", use.base)
 
 
-def _multiplier_terms(value: Term, variables: set[Symbol], context: Context) -> Iterator[tuple[Symbol, Term]]:
+def _multiplier_terms(
+    value: Term, variables: set[Symbol], context: Context
+) -> Iterator[tuple[Symbol, Term]]:
     """Each product of something free of the variable and something linear in it."""
     for part in subterms(value):
         if isinstance(part, Mul) and len(part.factors) > 1:
@@ -123,7 +140,9 @@ def _is_settled(residual: Term, context: Context) -> bool:
 def _stationary(matter: Matter, head: s.Name, value: Term, variable: Symbol) -> Slope:
     use = matter.context.use_of(variable)
     letters = [spot.letter or "i" for spot in use.spots] if use else []
-    entry = variable(*(Index(letter, sort) for letter, sort in zip(letters, variable.sorts, strict=True)))
+    entry = variable(
+        *(Index(letter, sort) for letter, sort in zip(letters, variable.sorts, strict=True))
+    )
     relation = Relation(Derivative(value, entry), "=", ZERO)
     text = rf"\partial {head.base} / \partial {latex(entry)} = 0"
     fact = cited(relation, text, matter.line, variable)

@@ -1,6 +1,7 @@
 """One link of a chain, with all that bears on how it is to be taken."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from maxent_sym.checking.claims import Claim
@@ -12,12 +13,16 @@ from maxent_sym.reading.glossary import root_of
 from maxent_sym.reading.statements import Statement
 
 
+_TRANSCENDENTAL = re.compile(r"\\(log|ln|exp|partial|nabla)|e\^")
+
+
 @dataclass(frozen=True)
 class Matter:
     context: Context
     statement: Statement
     at: int
     claim: Claim
+    failed_proofs: set[object] = field(default_factory=set, compare=False)
 
     @property
     def line(self) -> int:
@@ -57,6 +62,13 @@ class Matter:
         if isinstance(head, s.Name):
             return bool(head.primes and head.args and self.head_term) and not self.is_unknown(head)
         return isinstance(head, s.Differentiated)
+
+    @cached_property
+    def is_algebraic(self) -> bool:
+        """Whether it is written with no log, exp or derivative, as constraints usually are."""
+        return not any(
+            _TRANSCENDENTAL.search(side.text) for side in (self.left, self.right) if side
+        )
 
     @property
     def objective(self) -> str:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.matter import Matter
 from maxent_sym.checking.mistakes import wrong_number
-from maxent_sym.checking.trial import Attempt, Success, Trial, proof_of
+from maxent_sym.checking.trial import Attempt, Success, Trial
 from maxent_sym.logic.budget import ExhaustedError, UndefinedError
 from maxent_sym.logic.counterexample import Counterexample
 from maxent_sym.logic.decide import prove, simplified
@@ -31,12 +31,18 @@ _NEARLY = Words(
 
 
 def is_rounded(claim: Claim) -> bool:
-    return claim.sign == "≈" or (claim.sign == "=" and bool(_DECIMAL.search(claim.right + " " + claim.left)))
+    return claim.sign == "≈" or (
+        claim.sign == "=" and bool(_DECIMAL.search(claim.right + " " + claim.left))
+    )
 
 
 def judge_numbers(trial: Trial) -> Step | None:
     """None unless both sides come to plain numbers."""
-    steps = [step for attempt in (*trial.attempts(), *other_base(trial)) if (step := _compared(trial, attempt))]
+    steps = [
+        step
+        for attempt in (*trial.attempts(), *other_base(trial))
+        if (step := _compared(trial, attempt))
+    ]
     order = (Verdict.PROVED, Verdict.TESTED, Verdict.FALSE)
     return min(steps, key=lambda step: order.index(step.verdict), default=None)
 
@@ -66,7 +72,12 @@ def _compared(trial: Trial, attempt: Attempt) -> Step | None:
     left, right = closed(relation.left, attempt.facts), closed(relation.right, attempt.facts)
     if left is None or right is None:
         return None
-    grounds = proof_of(replace(attempt, read=replace(attempt.read, relation=Relation(relation.difference, "=", left - right))))
+    grounds = trial.proof_of(
+        replace(
+            attempt,
+            read=replace(attempt.read, relation=Relation(relation.difference, "=", left - right)),
+        )
+    )
     if grounds is None:
         return None
     try:
@@ -84,9 +95,16 @@ def _verdict(trial: Trial, grounds: Success, left: Term, right: Term) -> Step | 
     step = Step(verdict=Verdict.PROVED, read_as=latex(Relation(left, "=", right)), message=_AGREES)
     if _within(left - right, own + carried if _DECIMAL.search(claim.right) is None else own):
         return replace(step, assumes=grounds.assumes)
-    if not (prove(Relation(left - right, ">", as_term(3 * (own + carried)))) or prove(Relation(right - left, ">", as_term(3 * (own + carried))))):
+    if not (
+        prove(Relation(left - right, ">", as_term(3 * (own + carried))))
+        or prove(Relation(right - left, ">", as_term(3 * (own + carried))))
+    ):
         close = _within(left - right, own + carried)
-        return replace(step, assumes=grounds.assumes) if close else replace(step, verdict=Verdict.TESTED, message=_NEARLY)
+        return (
+            replace(step, assumes=grounds.assumes)
+            if close
+            else replace(step, verdict=Verdict.TESTED, message=_NEARLY)
+        )
     digits = max((len(match[1]) for match in _DECIMAL.finditer(claim.right)), default=3)
     shown = [f"≈{_float(side):.{digits + 2}f}" for side in (left, right)]
     found = Counterexample(sizes=(), values=(), indices=(), left=shown[0], right=shown[1])
@@ -116,7 +134,10 @@ def _within(gap: Term, bound: Fraction) -> bool:
 
 def _slack(trial: Trial, side: str, twists: frozenset[Twist]) -> Fraction:
     """How far the side moves when each decimal that may be rounded moves by half its last digit."""
-    text, other = getattr(trial.claim, side), getattr(trial.claim, "left" if side == "right" else "right")
+    text, other = (
+        getattr(trial.claim, side),
+        getattr(trial.claim, "left" if side == "right" else "right"),
+    )
     reader, total = trial.matter.context.reader, 0.0
     for match in _DECIMAL.finditer(text):
         alone = match[0] == text.strip().lstrip("-").strip()

@@ -7,14 +7,25 @@ from itertools import islice
 from maxent_sym.checking import definitions
 from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.matter import Matter
-from maxent_sym.checking.roles import given
-from maxent_sym.checking.trial import Trial, proof_of
-from maxent_sym.checking.verdicts import proved
 from maxent_sym.checking.premises import Premise
+from maxent_sym.checking.trial import Trial
+from maxent_sym.checking.verdicts import given, proved
 from maxent_sym.logic.decide import prove
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import Rule, reindex, substitute, subterms
-from maxent_sym.logic.terms import Entry, Fact, Index, Log, Named, Relation, Size, Sum, Symbol, Term, as_term
+from maxent_sym.logic.terms import (
+    Entry,
+    Fact,
+    Index,
+    Log,
+    Named,
+    Relation,
+    Size,
+    Sum,
+    Symbol,
+    Term,
+    as_term,
+)
 from maxent_sym.reading import syntax as s
 from maxent_sym.reading.alphabet import Use
 from maxent_sym.words import Words
@@ -22,7 +33,9 @@ from maxent_sym.words import Words
 _PROBLEM = Words("states a problem or names its solution", "陈述一个优化问题，或给它的解命名")
 MAX_SCALES = 8
 
-_NOT_SHOWN = Words("could not show that both sides have the same optimiser", "未能证明两边的最优解相同")
+_NOT_SHOWN = Words(
+    "could not show that both sides have the same optimiser", "未能证明两边的最优解相同"
+)
 _SAME = Words("both sides have the same optimiser", "两边的最优解相同")
 
 
@@ -56,10 +69,15 @@ def judge_optimum(matter: Matter) -> Step:
         over = {name.base for node in getattr(matter.left, "over", ()) for name in node.names()}
         spelt = {name.base for name in inner.right.names()} if inner.right else set()
         if spelt & (over | {item.node.text for item in head.args}) and _is_formula(inner.right):
-            return definitions.define(inner, head, right)
+            return definitions.define(inner, head)
     if other and meant and value:
         return _same_optimiser(inner, _variables(matter), flipped=one[-3:] != other[-3:])
-    if meant and value and _is_formula(inner.right) and (success := Trial(inner, inner.claim).proved()):
+    if (
+        meant
+        and value
+        and _is_formula(inner.right)
+        and (success := Trial(inner, inner.claim).proved())
+    ):
         return proved(Trial(inner, inner.claim), success)
     return given(_PROBLEM)
 
@@ -81,7 +99,9 @@ def _is_formula(node: s.Node | None) -> bool:
 
 def _variables(matter: Matter) -> set[str]:
     optima = (node for node in (matter.left, matter.right) if isinstance(node, s.Optimum))
-    over = (node.left if isinstance(node, s.Comparison) else node for o in optima for node in o.over)
+    over = (
+        node.left if isinstance(node, s.Comparison) else node for o in optima for node in o.over
+    )
     meaning = matter.context.reader.meaning()
     return {meaning.family(node) for node in over}
 
@@ -97,8 +117,13 @@ def _same_optimiser(matter: Matter, variables: set[str], *, flipped: bool) -> St
         for a, b in ((left, right), (Log(left), right), (left, Log(right))):
             for scale in _scales(left - right, copy, attempt.explicit):
                 gap = a - scale * b
-                read = replace(attempt.read, relation=Relation(gap, "=", copy.term(gap) if copy else as_term(0)))
-                if success := proof_of(replace(attempt, read=read, premises=premises), thorough=False):
+                read = replace(
+                    attempt.read,
+                    relation=Relation(gap, "=", copy.term(gap) if copy else as_term(0)),
+                )
+                if success := trial.proof_of(
+                    replace(attempt, read=read, premises=premises), thorough=False
+                ):
                     return Step(verdict=Verdict.PROVED, message=_SAME, assumes=success.assumes)
     return Step(verdict=Verdict.UNCHECKED, message=_NOT_SHOWN)
 
@@ -124,10 +149,16 @@ class _Copy:
         rules = {}
         for symbol in term.symbols:
             use = matter.context.use_of(symbol)
-            if use and not variables.isdisjoint({use.family, *(item.node.text for item in use.parameters)}):
+            if use and not variables.isdisjoint(
+                {use.family, *(item.node.text for item in use.parameters)}
+            ):
                 indices = tuple(Index("k", sort) for sort in symbol.sorts)
-                rules[symbol] = Rule(indices, Symbol(f"{{{symbol.template}}}'", symbol.sorts)(*indices))
-        return cls(rules, {x: Index(x.name + "'", x.sort) for x in term.free if x.name in variables})
+                rules[symbol] = Rule(
+                    indices, Symbol(f"{{{symbol.template}}}'", symbol.sorts)(*indices)
+                )
+        return cls(
+            rules, {x: Index(x.name + "'", x.sort) for x in term.free if x.name in variables}
+        )
 
     def __bool__(self) -> bool:
         return bool(self.rules or self.indices)

@@ -28,7 +28,7 @@ class Premise:
     standing: Standing
     source: str = ""  # as written, so that a repeated statement is held once
     section: int = 0
-    moment: bool = False  # it fixes a mean of the distribution that is sought
+    hard: bool = False  # it fixes a mean of the model, or no instance came quickly
 
     @property
     def symbols(self) -> frozenset[Symbol]:
@@ -43,7 +43,7 @@ class Premise:
         """An equation such as E_P f = E_P̃ f, which is solved for nothing."""
         algebraic = vocabulary(self.fact.relation.difference).is_algebraic
         unsolved = self.is_equation and self.fact.solves is None
-        return self.moment or (unsolved and not algebraic and self.standing != Standing.OFFERED)
+        return self.hard or (unsolved and not algebraic and self.standing != Standing.OFFERED)
 
     def is_about(self, variables: frozenset[Symbol]) -> bool:
         """A stationarity condition holds every unknown, but is about the one that it fixes."""

@@ -109,7 +109,10 @@ def _rulings(claim: object, assuming: list[object]) -> list[Ruling]:
     from maxent_sym.logic.from_sympy import from_sympy
 
     if any(isinstance(item, str) for item in (claim, *assuming)):
-        return _rulings(_as_latex(claim)[0], [t for each in assuming for t in _as_latex(each)] + _as_latex(claim)[1:])
+        return _rulings(
+            _as_latex(claim)[0],
+            [t for each in assuming for t in _as_latex(each)] + _as_latex(claim)[1:],
+        )
     step = decide(*from_sympy(claim, assuming))
     step = replace(step, source=step.read_as, assumes=tuple(f"${fact}$" for fact in step.assumes))
     return [Ruling(**vars(step))]

@@ -7,7 +7,7 @@ from itertools import islice
 from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
-from maxent_sym.checking.trial import Attempt, Trial, proof_of
+from maxent_sym.checking.trial import MAX_FAILED_PROOFS, Attempt, Trial
 from maxent_sym.logic.decide import refute, screen
 from maxent_sym.reading.reading import Twist
 from maxent_sym.reading.syntax import Unreadable
@@ -15,7 +15,6 @@ from maxent_sym.reading.tokens import spell, tokenize
 
 _MEANT = {Twist.MODEL, Twist.WIDE_SUM}
 MAX_CANDIDATES = 150  # for each mistake
-MAX_PROOFS = 10  # candidates that pass the screen and then find no proof
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,14 @@ def find_repair(trial: Trial, *, telling_only: bool) -> Repair | None:
         for mistake in mistakes
         for claim, attempt in _plausible(trial, mistake.repairs(suspect))
     )
-    return next((found for found, attempt in islice(plausible, MAX_PROOFS) if proof_of(attempt)), None)
+    trial.matter.failed_proofs.clear()
+    tried = islice(plausible, MAX_FAILED_PROOFS)
+    return next((found for found, attempt in tried if trial.proof_of(attempt)), None)
 
 
 def first_proved(trial: Trial, candidates: Iterable[Claim]) -> Claim | None:
-    plausible = islice(_plausible(trial, candidates), MAX_PROOFS)
-    return next((claim for claim, attempt in plausible if proof_of(attempt)), None)
+    plausible = islice(_plausible(trial, candidates), MAX_FAILED_PROOFS)
+    return next((claim for claim, attempt in plausible if trial.proof_of(attempt)), None)
 
 
 def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Claim, Attempt]]:
@@ -64,7 +65,7 @@ def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:
     seen = set()
     for claim in candidates:
         left, right = (spell(tokenize(side)) for side in (claim.left, claim.right))
-        if claim not in seen and right.removeprefix("0+") != left:
+        if claim not in seen and right.removeprefix("0+").removesuffix("1") != left:
             seen.add(claim)
             yield claim
 
@@ -81,5 +82,7 @@ def _attempts(trial: Trial, claim: Claim) -> Iterator[Attempt]:
         except Unreadable:
             continue
         before = earlier.get(twists)
-        known = before and read.relation.difference.symbols <= before.read.relation.difference.symbols
+        known = (
+            before and read.relation.difference.symbols <= before.read.relation.difference.symbols
+        )
         yield from candidate.variants(read, before.premises if before and known else ())

@@ -8,7 +8,8 @@ from maxent_sym.checking.claims import Claim
 from maxent_sym.checking.context import Context
 from maxent_sym.checking.matter import Matter
 from maxent_sym.checking.premises import Standing
-from maxent_sym.checking.roles import ASSUMED, given
+from maxent_sym.checking.assuming import ASSUMED
+from maxent_sym.checking.verdicts import given
 from maxent_sym.logic.step import Step
 from maxent_sym.logic.terms import Sort
 from maxent_sym.reading import syntax as s
@@ -55,7 +56,9 @@ def choose_case(context: Context, statement: Statement, later: Sequence[Statemen
     following = next((each for each in later if each.links), None)
     if following and (case := case_of(context, following)):
         gap = first_sentence(statement.after).split(FORMULA)
-        trails = len(gap) > 1 and re.fullmatch(r"(?i)\W*(if|for( all)?|when|where|当|若)?\W*", gap[0])
+        trails = len(gap) > 1 and re.fullmatch(
+            r"(?i)\W*(if|for( all)?|when|where|当|若)?\W*", gap[0]
+        )
         if trails and (following.piece == statement.piece or context.case is None):
             context.case = (case, following)
 
@@ -102,7 +105,11 @@ def _listed(matter: Matter) -> Step | None:
     if len(values) < 2:
         return None
     name = matter.left
-    examples = context.vocabulary.examples.get(name.base, []) if isinstance(name, s.Name) and not name.sub else []
+    examples = (
+        context.vocabulary.examples.get(name.base, [])
+        if isinstance(name, s.Name) and not name.sub
+        else []
+    )
     example = next((use for use in examples if len(use.spots) == 1), None)
     if example and not any(token.text == "…" for token in tokens):
         sort = context.reader.meaning().sort_at(example, 0)
@@ -111,7 +118,9 @@ def _listed(matter: Matter) -> Step | None:
         members = context.vocabulary.ranges.members.get(sort)
         first = context.vocabulary.ranges.first.get(sort, 1)
         for at, value in enumerate(values):
-            entry = example.template.replace("#1", members[at] if members and at < len(members) else str(first + at))
+            entry = example.template.replace(
+                "#1", members[at] if members and at < len(members) else str(first + at)
+            )
             stale = [p for p in context.premises if p.source.startswith(f"{entry} =")]
             context.premises = [p for p in context.premises if p not in stale]
             _assume(matter, Claim(entry, "=", spell(value)), Standing.OFFERED)

@@ -11,15 +11,28 @@ from maxent_sym.checking.premises import Premise, Standing
 from maxent_sym.checking.variants import Resizer, listed_sizes, proportional, within
 from maxent_sym.logic.decide import Proof, decide, prove, screen
 from maxent_sym.logic.latex import latex
-from maxent_sym.logic.relevance import vocabulary
+from maxent_sym.logic.relevance import connected, vocabulary
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import subterms
-from maxent_sym.logic.terms import Delta, Entry, Fact, Index, Named, Relation, Sort, Sum, Symbol, as_term
+from maxent_sym.logic.terms import (
+    Delta,
+    Entry,
+    Fact,
+    Index,
+    Named,
+    Relation,
+    Sort,
+    Sum,
+    Symbol,
+    as_term,
+)
 from maxent_sym.reading.cues import is_off_diagonal, may_be_at_optimum
 from maxent_sym.reading.glossary import root_of
 from maxent_sym.reading.meaning import axes
 from maxent_sym.reading.reading import Twist
 from maxent_sym.words import Words
+
+MAX_FAILED_PROOFS = 8  # for one link; a search that fails costs far more than one that succeeds
 
 _CASE = Words("in the case ${case}$", "在 ${case}$ 的情形下")
 _NO_INDEX = Words("cannot tell what varies on the two sides of ∝", "无法确定 ∝ 两边随哪个量变化")
@@ -106,7 +119,11 @@ class Trial:
             sides = (self.matter.left, self.matter.right)
             names = [name for side in sides if side for name in side.names()]
             meaning = self.matter.context.reader.meaning()
-            forms = {meaning.family(name) for name in names if meaning.vocabulary.alphabet.is_probability(name.base)}
+            forms = {
+                meaning.family(name)
+                for name in names
+                if meaning.vocabulary.alphabet.is_probability(name.base)
+            }
             return len({root_of(form.split("_")[0]) for form in forms}) == len(forms)
         return True
 
@@ -123,10 +140,14 @@ class Trial:
             return
         yield Attempt(read, premises, absent)
         if sizes := self.sizes(read.relation, premises):
-            resizer = Resizer(sizes)
+            resizer = self.matter.context.resizers.setdefault(
+                frozenset(sizes.items()), Resizer(sizes)
+            )
             notes = (_SIZE.fill(name=old.name, size=new.size) for old, new in sizes.items())
             yield Attempt(
-                replace(read, relation=resizer.relation(read.relation), notes=(*read.notes, *notes)),
+                replace(
+                    read, relation=resizer.relation(read.relation), notes=(*read.notes, *notes)
+                ),
                 tuple(replace(premise, fact=resizer.fact(premise.fact)) for premise in premises),
                 frozenset(map(resizer.symbol, absent)),
             )
@@ -142,7 +163,10 @@ class Trial:
         said = vocabulary(relation.difference)
         related = [p.fact.relation for p in premises if p.symbols & relation.difference.symbols]
         sizes = listed_sizes([relation, *related]) | self.matter.context.sizes
-        largest = {member.sort: member.position for member in sorted(said.members, key=lambda m: m.position)}
+        largest = {
+            member.sort: member.position
+            for member in sorted(said.members, key=lambda m: m.position)
+        }
         return {
             old: new
             for old, new in sizes.items()
@@ -173,7 +197,7 @@ class Trial:
         premises = matter.context.in_force(relation, solving=solving and not matter.differentiates)
         if self.literal:
             return premises
-        if (lagrangian := self.lagrangian):
+        if lagrangian := self.lagrangian:
             premises = [p for p in premises if not self.is_enforced(p, lagrangian, relation)]
         return self.keeping_slope(premises) if matter.differentiates else premises
 
@@ -220,11 +244,25 @@ class Trial:
     def tried(self) -> list[Attempt]:
         return []
 
+    def proof_of(self, attempt: Attempt, *, thorough: bool = True) -> Success | None:
+        """Only a thorough try reaches for the equations that are hard to find an instance of."""
+        relation, failed = attempt.read.relation, self.matter.failed_proofs
+        for tier in attempt.tiers():
+            facts = connected(relation, tier)
+            if len(failed) < MAX_FAILED_PROOFS and (relation, facts) not in failed:
+                if screen(relation, facts):
+                    if proof := prove(relation, facts):
+                        return Success(attempt, proof)
+                    failed.add((relation, facts))
+            if not thorough and tier == attempt.explicit:
+                break
+        return None
+
     def proved(self) -> Success | None:
         for attempt in self.attempts():
             self.tried.append(attempt)
             usual = attempt.read.twists == self.best.twists
-            if success := proof_of(attempt, thorough=usual):
+            if success := self.proof_of(attempt, thorough=usual):
                 return success
         return None
 
@@ -261,7 +299,9 @@ class Trial:
             reached = reached.union(*(each.enforced[m] for m in each.normalising & said))
         for premise in equations:
             target = premise.fact.solves in said - variables and premise.standing == Standing.STATED
-            if target or (premise.symbols <= variables and premise.symbols & reached and not premise.moment):
+            if target or (
+                premise.symbols <= variables and premise.symbols & reached and not premise.hard
+            ):
                 reached |= premise.symbols
         return frozenset(variables - reached)
 
@@ -271,17 +311,6 @@ class Trial:
         return bool(axes(relation.left)) != bool(axes(relation.right)) and bool(
             relation.left.symbols and relation.right.symbols
         )
-
-
-def proof_of(attempt: Attempt, *, thorough: bool = True) -> Success | None:
-    """Only a thorough try reaches for the equations that are hard to find an instance of."""
-    relation = attempt.read.relation
-    for facts in attempt.tiers():
-        if screen(relation, facts) and (proof := prove(relation, facts)):
-            return Success(attempt, proof)
-        if not thorough and facts == attempt.explicit:
-            break
-    return None
 
 
 def _has_names(relation: Relation) -> bool:

@@ -117,7 +117,11 @@ class _Divider:
 
     def use(self, name: s.Name) -> Use:
         base = self.alphabet.twins.get(name.base, name.base)
-        capitals = {a.text for a in name.args if a.text.isupper() and a.text.lower() in self.alphabet.arguments}
+        capitals = {
+            a.text
+            for a in name.args
+            if a.text.isupper() and a.text.lower() in self.alphabet.arguments
+        }
         if not capitals <= self.random and self.alphabet.is_probability(base):  # P(Y|X) is P(y|x)
             return replace(self, random=self.random | capitals).use(name)
         sub = [self.item(node, scripted=True) for node in name.sub]
@@ -245,7 +249,11 @@ def _distributions(nodes: Sequence[s.Node], indices: set[str]) -> Iterator[str]:
             if _PROBABILITY.fullmatch(node.args[0].text):  # a cross-entropy
                 yield node.args[1].text
         for left, right in pairwise(node.factors) if isinstance(node, s.Factors) else ():
-            if isinstance(left, s.Name) and isinstance(right, s.Applied) and (left.sub or left.args):
+            if (
+                isinstance(left, s.Name)
+                and isinstance(right, s.Applied)
+                and (left.sub or left.args)
+            ):
                 logged = s.bare(right.argument)
                 logged = s.bare(logged.top) if isinstance(logged, s.Quotient) else logged
                 counts = left.base in "nNabxg"  # as in Stirling's formula, or the log-sum bound

@@ -69,7 +69,9 @@ _DENIED_AFTER = _pattern(
     r"|fails",
     "不成立|是错|不对|错了|错误的|不正确|有误",
 )
-_ANAPHOR = re.compile(r"(?i)\W*(?:(?:but|and|however,) )?(?:this|that|it|which|[但可]?是?[这此]|上式)")
+_ANAPHOR = re.compile(
+    r"(?i)\W*(?:(?:but|and|however,) )?(?:this|that|it|which|[但可]?是?[这此]|上式)"
+)
 _QUESTION = re.compile(r"[^.。!！\n§]{0,12}[?？]")
 _STATIONARY = _pattern(
     r"zero|to 0|vanish\w*|stationar\w+|first[- ]order|optim\w+|maxim(?:um|iser|izer)"
@@ -113,7 +115,9 @@ def cue_of(statement: Statement) -> Cue:
 def is_denied(statement: Statement) -> bool:
     """Whether it is quoted only to be called wrong."""
     *_, denial = [None, *_DENIED_BEFORE.finditer(statement.before)]
-    if denial and not re.search(r"[;；]|\bbut\b|而是|应该?是|正确", statement.before[denial.end() :]):
+    if denial and not re.search(
+        r"[;；]|\bbut\b|而是|应该?是|正确", statement.before[denial.end() :]
+    ):
         return True
     own, *later = sentences(statement.after)
     verdicts = [own.split(FORMULA)[0]]

@@ -59,7 +59,18 @@ def function_key(base: str, subscripted: bool) -> str:
 def _is_tag(script: Tokens) -> bool:
     """A superscript of words, such as `old` or `SC-GIS`."""
     worded = any(token.text.startswith(r"\mathrm") or token.kind == "prose" for token in script)
-    return worded and all(token.kind in ("letter", "prose") or token.text == "-" for token in script)
+    return worded and all(
+        token.kind in ("letter", "prose") or token.text == "-" for token in script
+    )
+
+
+def _has_second_product(body: s.Node, letters: set[str]) -> bool:
+    """`Π_t a_t Π_t b_t` is two products side by side."""
+    last = body.factors[-1] if isinstance(body, s.Factors) else None
+    if not (isinstance(last, s.Iterated) and last.operator == r"\prod"):
+        return False
+    free = {name.text for name in last.names()} - {binder.letter for binder in last.binders}
+    return letters.isdisjoint(free)
 
 
 class _Parser(Cursor):
@@ -169,7 +180,9 @@ class _Parser(Cursor):
     def factor(self) -> s.Node:
         with self.nested():
             start, token = self.at, self.peek()
-            if token.text in (r"\sum", r"\prod") or (token.text in (r"\Sigma", r"\Pi") and self.at_range()):
+            if token.text in (r"\sum", r"\prod") or (
+                token.text in (r"\Sigma", r"\Pi") and self.at_range()
+            ):
                 return self.iterated()
             if token.kind == "function":
                 return self.applied() if token.text[1:] in FUNCTIONS else self.optimum()
@@ -290,6 +303,8 @@ class _Parser(Cursor):
                 sub += self.subscripts(script)
             elif not text.strip("'"):
                 primes += len(text) or 1
+            elif re.fullmatch(r"'+\(\w\)", text):
+                primes, sup = text.count("'"), (self.part(script[-2:-1]),)
             elif text in _MARKS or (base != "e" and _is_tag(script)):
                 base += f"^{{{text}}}"
             elif base != "e" and re.fullmatch(r"\((\w|[a-z][-+]1)\)", text):
@@ -370,7 +385,9 @@ class _Parser(Cursor):
     def at_range(self) -> bool:
         r"""Whether the capital at the cursor is typed for `\sum` or `\prod`."""
         script = [token.text for token in self.tokens[self.at + 1 : self.at + 5]]
-        return script[:1] == ["_"] and bool(re.match(r"\{?[a-z]($|[^a-z])", " ".join(script[1:]).replace("{ ", "{")))
+        return script[:1] == ["_"] and bool(
+            re.match(r"\{?[a-z]($|[^a-z])", " ".join(script[1:]).replace("{ ", "{"))
+        )
 
     def scripts(self) -> tuple[Tokens, Tokens]:
         found: dict[str, Tokens] = {}
@@ -396,7 +413,9 @@ class _Parser(Cursor):
                 return self.powers(s.Applied(self.since(start), function, argument, base), start)
             argument = self.powers(argument, first)
         else:
-            with self.stopping_at(*[function] * (function == r"\exp")):  # in `exp Σ a exp Σ b` the first sum ends early
+            with self.stopping_at(
+                *[function] * (function == r"\exp")
+            ):  # in `exp Σ a exp Σ b` the first sum ends early
                 argument = self.signed_factor()
         more = self.at_factor() or self.peek().text in ("/", *_TIMES)
         if more and self.peek(int(self.peek().text in _TIMES)).text not in (function, *_LOGS):
@@ -440,6 +459,10 @@ class _Parser(Cursor):
         first = self.at
         terms = [self.signed()]
         letters = {binder.letter for binder in binders}
+        if operator == r"\prod" and _has_second_product(terms[0].body, letters):
+            self.at = first
+            with self.stopping_at(operator):
+                terms = [self.signed()]
         while operator == r"\sum" and (later := self.later_term(letters)):
             terms.append(later)
         plain = len(terms) == 1 and not terms[0].negative
@@ -492,6 +515,9 @@ class _Parser(Cursor):
                     return [plain]
                 case ["∈"]:
                     return [replace(plain, within=spell(parts[1]), high=None)]
+                case ["≤"] | ["<"]:
+                    last = spell(parts[1]) + "-1" * (signs == ["<"])
+                    return [replace(plain, high=self.part(tokenize(last)))]
                 case ["≠"]:
                     return [replace(plain, excluded=self.part(parts[1]))]
                 case ["≤", "≤"]:

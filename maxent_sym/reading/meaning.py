@@ -18,7 +18,8 @@ _OPTIMUM = Words("a maximum or minimum is not computed", "不计算最大值或�
 _CANNOT = Words("cannot give `{text}` a value", "无法确定 `{text}` 的值")
 _PART = Words("`{text}` runs over part of a range", "`{text}` 只取遍范围的一部分")
 _CONSTANT = Words(
-    "the document does not say how `{text}` depends on `{by}`", "文中没有给出 `{text}` 与 `{by}` 的关系"
+    "the document does not say how `{text}` depends on `{by}`",
+    "文中没有给出 `{text}` 与 `{by}` 的关系",
 )
 
 
@@ -41,7 +42,9 @@ class Meaning(Textbook):
             case s.Terms():
                 return t.Add(tuple(self.term(term, scope) for term in node.terms))
             case s.Signed():
-                return -self.term(node.body, scope) if node.negative else self.term(node.body, scope)
+                return (
+                    -self.term(node.body, scope) if node.negative else self.term(node.body, scope)
+                )
             case s.Factors():
                 return self.product(node, scope)
             case s.Quotient():
@@ -64,7 +67,9 @@ class Meaning(Textbook):
                 return self.cases(node, scope)
             case s.Comparison():
                 return self.event(node, scope)
-        raise s.Unreadable(_OPTIMUM if isinstance(node, s.Optimum) else _CANNOT.fill(text=node.text))
+        raise s.Unreadable(
+            _OPTIMUM if isinstance(node, s.Optimum) else _CANNOT.fill(text=node.text)
+        )
 
     def number(self, name: s.Name, scope: Scope) -> t.Term | None:
         """A letter that is `e`, the size of a range, or an index used as a number."""
@@ -103,14 +108,16 @@ class Meaning(Textbook):
         """Two vectors in a row, the first transposed or with a dot after it, contract."""
         done: list[t.Term] = []
         row: int | None = None  # where a vector waits for its partner
-        for factor in node.factors:
+        at = 0
+        for position, factor in enumerate(node.factors):
             value = self.term(factor, scope)
             if axes(value) and row is not None:
-                if isinstance(s.bare(factor), s.Transposed) or axes(value) != axes(done[row]):
+                if axes(value) != axes(done[row]) or not _is_inner(node, node.factors[at], factor):
                     raise s.Unreadable(MATRICES)
                 done[row], row = self.contracted(done[row] * value), None
                 continue
-            row = len(done) if axes(value) else row
+            if axes(value):
+                row, at = len(done), position
             done.append(value)
         return t.Mul(tuple(done))
 
@@ -170,7 +177,11 @@ class Meaning(Textbook):
         match node.function:
             case r"\log" | r"\ln" if node.base is not None:
                 natural = node.base.text == "e"
-                return t.Log(value) / t.Log(self.term(node.base, scope)) if not natural else t.Log(value)
+                return (
+                    t.Log(value) / t.Log(self.term(node.base, scope))
+                    if not natural
+                    else t.Log(value)
+                )
             case r"\log":
                 return self.log(value)
             case r"\ln":
@@ -206,10 +217,12 @@ class Meaning(Textbook):
         node = replace(node, binders=binders)
         usual = self.sort_in(binder.letter, node.body, scope)
         sort = self.vocabulary.ranges.stated(binder) or usual
-        if binder.high and s.letter_of(binder.high) in {*scope.bound, *scope.free}:
+        if binder.high and any(n.text in {*scope.bound, *scope.free} for n in binder.high.names()):
             raise s.Unreadable(_PART.fill(text=binder.text))
         if sort != usual and (members := self.part_of(sort, usual, binder)):
-            parts = (self.iterated(node, scope.binding({binder.letter: m}), done + 1) for m in members)
+            parts = (
+                self.iterated(node, scope.binding({binder.letter: m}), done + 1) for m in members
+            )
             return t.Add(tuple(parts)) if adds else t.Mul(tuple(parts))
         index = t.Index(binder.letter, sort)
         inner = scope.binding({binder.letter: index})
@@ -217,7 +230,11 @@ class Meaning(Textbook):
         if binder.excluded:
             letter = s.Name(binder.tokens[:1], *_split(binder.letter))
             condition = s.Comparison(binder.tokens, letter, "≠", binder.excluded)
-            body = self.event(condition, inner) * body if adds else body ** self.event(condition, inner)
+            body = (
+                self.event(condition, inner) * body
+                if adds
+                else body ** self.event(condition, inner)
+            )
         return t.Sum(index, body) if adds else t.Product(index, body)
 
     def part_of(self, part: t.Sort, whole: t.Sort, binder: s.Binder) -> list[t.Member]:
@@ -242,9 +259,9 @@ class Meaning(Textbook):
         ]
         scripts = {spot.letter for spot in spots if spot.scripted}
         letters = scripts or {spot.letter for spot in spots if not spot.given}
-        if len(letters) != 1:
+        if not letters or len(scripts) > 1:
             raise s.Unreadable(_CANNOT.fill(text=node.text))
-        return (s.Binder(node.tokens, str(letters.pop())),)
+        return tuple(s.Binder(node.tokens, str(letter)) for letter in sorted(map(str, letters)))
 
     # Derivatives.
 
@@ -299,6 +316,14 @@ class Meaning(Textbook):
         if by.letter and len(arrays) == 1 and len(arrays[0].sorts) == 1:
             return arrays[0](self.axis(arrays[0].sorts[0], scope))
         raise s.Unreadable(_CONSTANT.fill(text=node.body.text, by=by.text))
+
+
+def _is_inner(product: s.Factors, left: s.Node, right: s.Node) -> bool:
+    """`wᵀx`, `w · x` and `w x` are inner products; `x wᵀ` and `σ(1 - σ)` are not."""
+    dotted = any(left.end <= token.start < right.start for token in product.tokens)
+    named = isinstance(left, s.Name) and isinstance(right, s.Name)
+    transposed = [isinstance(s.bare(node), s.Transposed) for node in (left, right)]
+    return not transposed[1] and (transposed[0] or dotted or named)
 
 
 def _split(letter: str) -> tuple[str, tuple[()], tuple[()], int]:

@@ -22,8 +22,11 @@ _HIDDEN = Words(
     "`{text}` depends on `{on}` in a way that the document does not spell out",
     "文中没有写明 `{text}` 怎样依赖于 `{on}`",
 )
+_RANGES = Words("cannot tell what the indices of `{text}` run over", "无法确定 `{text}` 的下标范围")
 _TOO_DEEP = Words("definitions are nested too deeply", "定义嵌套得太深")
-_UNFILLED = Words("cannot tell what the dot in `{text}` runs over", "无法确定 `{text}` 中的点指什么")
+_UNFILLED = Words(
+    "cannot tell what the dot in `{text}` runs over", "无法确定 `{text}` 中的点指什么"
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,10 @@ class Names(Points, ABC):
             spelt_alike = "^" not in base + use.base and use.family not in self.glossary.variables
             if loose or base == use.base or spelt_alike:
                 for definition in reversed(self.glossary.definitions[base]):
-                    if definition in scope.expanding or definition.head.name.primes != use.name.primes:
+                    if (
+                        definition in scope.expanding
+                        or definition.head.name.primes != use.name.primes
+                    ):
                         continue
                     if not definition.restated or self.reading.takes(Twist.LATEST):
                         yield definition
@@ -95,9 +101,11 @@ class Names(Points, ABC):
             taken = [next(points) for _ in actual.spots]
             if formal.skeleton == actual.skeleton:
                 letters |= {s.letter or "": p for s, p in zip(formal.spots, taken, strict=True)}
-            elif formal.is_point or not isinstance(formal.node, s.Name):
-                return None
-            elif actual in use.scripts and self.is_label(actual, use):
+            elif (
+                formal.is_point
+                or not isinstance(formal.node, s.Name)
+                or (actual in use.scripts and self.is_label(actual, use))
+            ):
                 return None
             else:
                 exact = False
@@ -112,13 +120,17 @@ class Names(Points, ABC):
             values = self.vocabulary.alphabet.values
             known = stem(root_of(node.base)) in values or self.is_probability(node.base)
             return not (known or (node.letter and node.base in self.glossary.definitions))
-        return isinstance(node, s.Label) or (isinstance(node, s.Numeral) and self.is_probability(use.base))
+        return isinstance(node, s.Label) or (
+            isinstance(node, s.Numeral) and self.is_probability(use.base)
+        )
 
     def applied(self, match: Match, use: Use, scope: Scope, order: int = 0) -> Term | None:
         """The definition's value at this use; None if the use does not fit it after all."""
         expansion = self.expansion(match.definition, scope)
         value = expansion.value
-        formal = {expansion.indices[k]: p for k, p in match.letters.items() if k in expansion.indices}
+        formal = {
+            expansion.indices[k]: p for k, p in match.letters.items() if k in expansion.indices
+        }
         if any(index.sort != point.sort for index, point in formal.items()):
             return None
         for _ in range(order):
@@ -188,7 +200,9 @@ class Names(Points, ABC):
         for family, formal in self.parameters(match.definition).items():
             actual = match.arguments.get(family, formal)
             same = actual.skeleton == formal.skeleton
-            symbols = [x for x in self.known(value) if self.glossary.unknowns[x].use.family == family]
+            symbols = [
+                x for x in self.known(value) if self.glossary.unknowns[x].use.family == family
+            ]
             if not same:
                 if family in self.vocabulary.alphabet.values:
                     self.require_explicit(value, family)
@@ -267,7 +281,9 @@ class Names(Points, ABC):
                 continue
             if not self.may_stand_for(use, definition, written):
                 continue
-            points = [p for p, x in zip(self.points(use, scope), use.spots, strict=True) if x in spots]
+            points = [
+                p for p, x in zip(self.points(use, scope), use.spots, strict=True) if x in spots
+            ]
             letters = {x.letter or "": p for x, p in zip(formal, points, strict=False)}
             if value := self.applied(Match(definition, letters, {}, True), use, scope, order):
                 return value
@@ -310,6 +326,9 @@ class Names(Points, ABC):
         if (use.family, use.script_count) in self.vocabulary.vectors.vectors:
             if use.family not in scope.frozen and (value := self.loosely_defined(use, scope)):
                 return value
+            if any(each.script_count == use.script_count + 1 for each in self.examples(use)):
+                if (use.family, use.script_count + 1) not in self.vocabulary.vectors.vectors:
+                    raise s.Unreadable(_RANGES.fill(text=use.name.text))
             return self.spread(use, points, (self.axis(self.dimension(), scope),))
         return None
 
@@ -372,7 +391,9 @@ class Names(Points, ABC):
     def unknown(self, use: Use, scope: Scope) -> Term:
         for item in use.scripts:
             computed = not isinstance(item.node, s.Name | s.Label | s.Comparison)
-            if computed and any(n.base in self.vocabulary.alphabet.bound for n in item.node.names()):
+            if computed and any(
+                n.base in self.vocabulary.alphabet.bound for n in item.node.names()
+            ):
                 raise s.Unreadable(_SHIFTED.fill(text=use.name.text))
         points = self.points(use, scope)
         if variable := self.variable_behind(use, scope):

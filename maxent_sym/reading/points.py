@@ -11,7 +11,7 @@ from maxent_sym.reading.ranges import MAX_LISTED
 from maxent_sym.reading.reading import Reading
 from maxent_sym.reading.vocabulary import Vocabulary
 
-AXIS = "•"  # the letter of a vector's unwritten component
+AXIS = r"\bullet"  # the letter of a vector's unwritten component
 
 
 @dataclass(frozen=True)

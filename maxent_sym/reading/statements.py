@@ -152,7 +152,9 @@ class _Builder:
             chain.sides[-1:] = [last] if last.text else []
             chain.links[len(chain.sides) - 1 :] = []
         elif adjacent and clause.opens_line and _breaks_inside(last.text, sides[0].text, links):
-            chain.sides[-1] = Side(f"{last.text} {sides[0].text}".strip(), last.first, sides[0].last)
+            chain.sides[-1] = Side(
+                f"{last.text} {sides[0].text}".strip(), last.first, sides[0].last
+            )
         else:
             return False
         chain.sides += sides[1:] if chain.sides else sides

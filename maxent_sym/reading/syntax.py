@@ -10,7 +10,6 @@ from functools import cached_property
 from maxent_sym.reading.tokens import Token, spell
 from maxent_sym.words import Words
 
-
 ANGLES = "⟨⟩"  # the base of a mean written ⟨E⟩, which is a name like any other
 
 

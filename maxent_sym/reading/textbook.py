@@ -7,13 +7,28 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from maxent_sym.logic.substitution import reindex
-from maxent_sym.logic.terms import Delta, Exp, Index, Log, Mul, Point, Sum, Term, as_term
+from maxent_sym.logic.terms import (
+    Choice,
+    Delta,
+    Exp,
+    Index,
+    Log,
+    Mul,
+    Point,
+    Size,
+    Sort,
+    Sum,
+    Term,
+    as_term,
+)
 from maxent_sym.reading import syntax as s
 from maxent_sym.reading.alphabet import Use, is_hole, stem
+from maxent_sym.reading.cursor import split
 from maxent_sym.reading.glossary import root_of
 from maxent_sym.reading.names import Names
 from maxent_sym.reading.points import Scope
 from maxent_sym.reading.reading import Twist
+from maxent_sym.reading.tokens import spell
 from maxent_sym.words import Words
 
 _USUAL = Words("${name}$ has its textbook meaning", "${name}$ 取教科书中的通常含义")
@@ -109,12 +124,17 @@ class Textbook(Names, ABC):
         for example in self.vocabulary.examples.get(root_of(use.base), []):
             if example.script_count == 1 and use.spots and len(example.spots) == len(use.spots) + 1:
                 index = Index("i", self.sort_at(example, 0))
-                return Sum(index, self.at(example, dict(enumerate((index, *self.points(use, scope)))), scope))
+                return Sum(
+                    index,
+                    self.at(example, dict(enumerate((index, *self.points(use, scope)))), scope),
+                )
         return None
 
     def kronecker(self, use: Use, scope: Scope) -> Term | None:
         nodes = use.name.sub or use.name.args
-        pair = self.compared(nodes[0], nodes[1], scope) if len(use.items) == 2 == len(nodes) else None
+        pair = (
+            self.compared(nodes[0], nodes[1], scope) if len(use.items) == 2 == len(nodes) else None
+        )
         return Delta(*pair) if pair else None
 
     def indicator(self, use: Use, scope: Scope) -> Term:
@@ -141,7 +161,9 @@ class Textbook(Names, ABC):
         plain = sorted(examples, key=lambda use: (root_of(use.base) not in "pP", -len(use.spots)))
         yield from (use for use in defined + plain if self.is_probability(use.base))
         softmax = re.compile(r"(?=.*(exp|e\^))(?=.*(frac|/))")
-        yield from (each.head for each in heads if each.head in defined and softmax.match(each.body))
+        yield from (
+            each.head for each in heads if each.head in defined and softmax.match(each.body)
+        )
 
     def law(self, written: s.Node | None, letters: Sequence[str], of: s.Node, scope: Scope) -> Law:
         """`written` is the distribution as far as it is spelt out, `letters` what it draws."""
@@ -207,6 +229,10 @@ class Textbook(Names, ABC):
         found: list[Law] = []
         letters: list[str] = []
         for node in name.sub:
+            if data := self.sample(node, letters, found[-1].scope if found else scope):
+                found.append(data)
+                letters = []
+                continue
             drawn = node.left if isinstance(node, s.Comparison) and node.sign == "∼" else None
             letter = (s.letter_of(drawn or node) or "").lower()
             if stem(letter) in self.vocabulary.alphabet.arguments and letter not in "pq":
@@ -221,6 +247,21 @@ class Textbook(Names, ABC):
         if letters or not found:
             found.append(self.law(None, letters, name, found[-1].scope if found else scope))
         return found
+
+    def sample(self, node: s.Node, earlier: Sequence[str], scope: Scope) -> Law | None:
+        """`(x, y) ∼ D` is the plain mean over a data set, whose rows give those letters."""
+        parts, signs = split(node.tokens, ["∼"])
+        source = spell(parts[-1])
+        if not (signs and re.fullmatch(r"D|\\mathcal\{D\}|S|\\mathcal\{S\}", source)):
+            return None
+        row = Index("n", Sort("|D|"))
+        drawn = split(tuple(t for t in parts[0] if t.text not in "()"), [","])[0]
+        ranges, indices = self.vocabulary.ranges, self.vocabulary.alphabet.arguments
+        letters = [x for x in (*earlier, *map(spell, drawn)) if stem(x) in indices]
+        if not letters:
+            return None
+        rows = {x: Choice(f"{{{x}}}^{{(#1)}}", ranges.of_letter(x), (row,)) for x in letters}
+        return Law((row,), 1 / Size(row.sort), 1 / Size(row.sort), scope.binding(rows))
 
     def is_law(self, name: s.Name, scope: Scope) -> bool:
         use = self.use(name, scope)
@@ -305,7 +346,10 @@ class Textbook(Names, ABC):
         if not letters:
             return as_term(0)
         for example in self.joints(set(letters)):
-            indices = [Index(str(x.letter), self.sort_at(example, at)) for at, x in enumerate(example.spots)]
+            indices = [
+                Index(str(x.letter), self.sort_at(example, at))
+                for at, x in enumerate(example.spots)
+            ]
             kinds = [spot.kind if example.args else letters[0] for spot in example.spots]
             kept = [index for index, kind in zip(indices, kinds, strict=True) if kind in letters]
             points: dict[int, Point] = dict(enumerate(indices))

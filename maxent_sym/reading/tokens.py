@@ -29,14 +29,18 @@ _LEXEME = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _GLUED = re.compile("(" + "|".join(("softmax", *sp.OPTIMA, *sp.FUNCTIONS, "KL")) + ")")
-_WORD = re.compile(r"(?![ijklmnxyz]+$)(?:(?=.*[aeiouAEIOU])[A-Za-z][a-z]{2,}|[A-Z]{3,}|KL|CE|IG|MI|JS|([A-Z])\1)")
+_WORD = re.compile(
+    r"(?![ijklmnxyz]+$)(?:(?=.*[aeiouAEIOU])[A-Za-z][a-z]{2,}|[A-Z]{3,}|KL|CE|IG|MI|JS|([A-Z])\1)"
+)
 _CONNECTIVE = re.compile(
     r"where|with|for|all|and|if|when|else|otherwise|so|then|thus|hence|since|or|i\.e\.?|st"
     r"|s\.\s?t\.?|subject|bits?|nats?|let|by|as|gives",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
-_ONE_NAME = re.compile(r"\s*(?:[^{\s]|\{\s*(?:\\[A-Za-z]+|\w)\s*(?:_\w|_\{\w+\}|\([\w,|]+\))?\s*\})")
+_ONE_NAME = re.compile(
+    r"\s*(?:[^{\s]|\{\s*(?:\\[A-Za-z]+|\w)\s*(?:_\w|_\{\w+\}|\([\w,|]+\))?\s*\})"
+)
 _MAX_DIGITS = 400
 _MAX_BARS = 8
 
@@ -94,7 +98,9 @@ class _Scanner:
         shift = self.at - len(inner) - 1
         yield Token("mark", r"\langle", start, shift)
         if inner.count(r"\overline") <= _MAX_BARS:
-            yield from (replace(t, start=t.start + shift, end=t.end + shift) for t in tokenize(inner))
+            yield from (
+                replace(t, start=t.start + shift, end=t.end + shift) for t in tokenize(inner)
+            )
         yield Token("mark", r"\rangle", self.at - 1, self.at)
 
     def _count_arguments(self, token: Token) -> None:
@@ -240,7 +246,9 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
                 kept.pop()
             elif count == 1:
                 kept[at:] = [replace(kept[-1], start=first.start, end=token.end)]
-            elif count and all(each.kind == "function" for each in kept[at + 1 :][:4]) and count < 4:
+            elif (
+                count and all(each.kind == "function" for each in kept[at + 1 :][:4]) and count < 4
+            ):
                 kept[at : at + 2] = [replace(kept[at + 1], start=first.start)]
                 kept[-1] = replace(kept[-1], end=token.end)
             elif last_pair == (at + 1, len(kept) - 1):

@@ -38,15 +38,24 @@ def factors(suspect: Suspect) -> list[str]:
     related = left.symbols.union(*(p.symbols for p in suspect.trial.tried[0].premises if p.source))
     uses = (use for symbol in sorted(related, key=repr) if (use := context.use_of(symbol)))
     names = [use.name for use in uses if not use.spots]
-    names += [n for side in sides for n in Draft(suspect.claim, "left", side).nodes() if isinstance(n, s.Name)]
-    names += [use.name for symbol in sorted(left.symbols, key=repr) if (use := context.use_of(symbol))]
+    names += [
+        n
+        for side in sides
+        for n in Draft(suspect.claim, "left", side).nodes()
+        if isinstance(n, s.Name)
+    ]
+    names += [
+        use.name for symbol in sorted(left.symbols, key=repr) if (use := context.use_of(symbol))
+    ]
     sizes = [sort.name for sort in vocabulary(left).sorts if sort.name.isalpha()]
     texts = [name.text for name in names if name.text != "e"]
     return [*dict.fromkeys(texts)][:MAX_FACTORS] + sizes
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    if not suspect.trial.best.relation.difference.symbols and isinstance(suspect.trial.matter.right, s.Numeral):
+    if not suspect.trial.best.relation.difference.symbols and isinstance(
+        suspect.trial.matter.right, s.Numeral
+    ):
         return
     for draft in suspect.drafts:
         yield from constants(draft)

@@ -87,7 +87,9 @@ def lefts(suspect: Suspect) -> Iterator[str]:
 def misplaced(suspect: Suspect) -> Iterator[Claim]:
     for draft in suspect.drafts:
         for node in draft.nodes():
-            if isinstance(node, s.Name) and suspect.trial.matter.context.vocabulary.alphabet.is_probability(node.base):
+            if isinstance(
+                node, s.Name
+            ) and suspect.trial.matter.context.vocabulary.alphabet.is_probability(node.base):
                 letters = suspect.letters(node)
                 texts = {text for weight in weights(suspect) for text in spelt(weight, letters)}
                 yield from (draft.put(node, text) for text in sorted(texts - {node.text}))

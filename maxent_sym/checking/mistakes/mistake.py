@@ -39,7 +39,11 @@ class Draft:
 
     def rewritten(self, text: str) -> Claim:
         tidy = " ".join(text.split())
-        return replace(self.claim, left=tidy) if self.side == "left" else replace(self.claim, right=tidy)
+        return (
+            replace(self.claim, left=tidy)
+            if self.side == "left"
+            else replace(self.claim, right=tidy)
+        )
 
     def put(self, node: s.Node, new: str) -> Claim:
         """A script of one token has no braces yet, so a longer text needs them."""

@@ -30,7 +30,9 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
 
 MISTAKE = Mistake(
     "sum-left-in-derivative",
-    Words("the derivative by one entry keeps the sum over all", "对单个分量求导，却保留了对全体的求和"),
+    Words(
+        "the derivative by one entry keeps the sum over all", "对单个分量求导，却保留了对全体的求和"
+    ),
     Words(
         "Only one term of the sum holds the entry that varies. The others are constants and "
         "vanish, so no sum over its indices is left.",

@@ -18,7 +18,11 @@ def balanced(text: str) -> Iterator[str]:
     tokens = tokenize(text)
     paired = partners(tokens)
     used = {*paired, *paired.values()}
-    lone = [t for at, t in enumerate(tokens) if at not in used and t.text in {*_OPENERS, *_OPENERS.values()}]
+    lone = [
+        t
+        for at, t in enumerate(tokens)
+        if at not in used and t.text in {*_OPENERS, *_OPENERS.values()}
+    ]
     for token in lone[:1]:
         sized = text[token.start : token.end].startswith((r"\left", r"\right"))
         if token.text in CLOSERS:

@@ -27,7 +27,9 @@ def swaps(suspect: Suspect, draft: Draft, letters: set[str]) -> Iterator[Claim]:
         for binder in node.binders if isinstance(node, s.Iterated) else ():
             start, end = binder.tokens[0].start, binder.tokens[0].end
             if len(binder.letter) == end - start:
-                yield from (draft.spliced((start, end, x)) for x in sorted(letters - {binder.letter}))
+                yield from (
+                    draft.spliced((start, end, x)) for x in sorted(letters - {binder.letter})
+                )
         if isinstance(node, s.Name) and len(pair := node.sub or node.args) == 2:
             a, b = pair
             yield draft.spliced((a.start, a.end, draft.of(b)), (b.start, b.end, draft.of(a)))

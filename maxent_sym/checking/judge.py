@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from maxent_sym.checking import side_conditions
-from maxent_sym.checking.claims import Claim
-from maxent_sym.checking.context import Context as InForce
+from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.context.matter import Matter
+from maxent_sym.checking.context.state import Context as InForce
 from maxent_sym.checking.finding import Finding
-from maxent_sym.checking.lookahead import define_ahead
-from maxent_sym.checking.matter import Matter
-from maxent_sym.checking.optima import has_optimum, judge_optimum
-from maxent_sym.checking.restating import restate
-from maxent_sym.checking.roles import judge_link
-from maxent_sym.checking.verdicts import given
-from maxent_sym.checking.unreadable import judge_unreadable, unbalanced
+from maxent_sym.checking.roles import side_conditions
+from maxent_sym.checking.roles.links import judge_link
+from maxent_sym.checking.roles.lookahead import define_ahead
+from maxent_sym.checking.roles.optima import has_optimum, judge_optimum
+from maxent_sym.checking.roles.restating import restate
+from maxent_sym.checking.roles.unreadable import judge_unreadable, unbalanced
+from maxent_sym.checking.verdicts.rulings import given
 from maxent_sym.logic.step import Step, Verdict
-from maxent_sym.reading.cues import is_denied, speaks_of_optimum
 from maxent_sym.reading.document import Directive, Document, Piece, Prose
-from maxent_sym.reading.statements import Script, Statement, read_statements
-from maxent_sym.reading.syntax import Unreadable
+from maxent_sym.reading.notation.syntax import Unreadable
+from maxent_sym.reading.script.cues import is_denied, speaks_of_optimum
+from maxent_sym.reading.script.statements import Script, Statement, read_statements
 from maxent_sym.words import Words
 
 if TYPE_CHECKING:

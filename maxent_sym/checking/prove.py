@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from maxent_sym.checking.claims import Claim
-from maxent_sym.checking.context import Context
+from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.context.matter import Matter
+from maxent_sym.checking.context.state import Context
+from maxent_sym.checking.context.trial import Trial
 from maxent_sym.checking.judge import steps_of
-from maxent_sym.checking.matter import Matter
 from maxent_sym.checking.reports import wording
-from maxent_sym.checking.trial import Trial
-from maxent_sym.checking.unreadable import unbalanced
-from maxent_sym.checking.verdicts import judge_as_stated
+from maxent_sym.checking.roles.unreadable import unbalanced
+from maxent_sym.checking.verdicts.rulings import judge_as_stated
 from maxent_sym.display.blocks import Block, Formula, Paragraph, listed
 from maxent_sym.display.shown import Shown
 from maxent_sym.errors import InputError
@@ -19,8 +19,8 @@ from maxent_sym.logic.latex import latex
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.reading import document as pieces
 from maxent_sym.reading.files.load import read_text
-from maxent_sym.reading.statements import Statement, read_statements
-from maxent_sym.reading.syntax import Unreadable
+from maxent_sym.reading.notation.syntax import Unreadable
+from maxent_sym.reading.script.statements import Statement, read_statements
 from maxent_sym.words import Words
 
 _ASSUMPTION = Words("an assumption cannot be used: {why}", "有一条假设无法使用：{why}")

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from maxent_sym.checking.matter import Matter
+from maxent_sym.checking.context.matter import Matter
 from maxent_sym.checking.mistakes import wrong_number
-from maxent_sym.checking.numbers import value_and_slack
+from maxent_sym.checking.verdicts.numbers import value_and_slack
 from maxent_sym.logic.counterexample import Counterexample
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.problem.problem import Problem
-from maxent_sym.reading import syntax as s
-from maxent_sym.reading.cues import Cue
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.script.cues import Cue
 from maxent_sym.solving.names import Status
 from maxent_sym.solving.solution import Solution
 from maxent_sym.solving.solve import solve

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from maxent_sym.checking.context import Context
-from maxent_sym.checking.matter import Matter
+from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.context.matter import Matter
+from maxent_sym.checking.context.state import Context
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake
-from maxent_sym.checking.claims import Claim
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Exp, Sum, Term
-from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Use, stem
-from maxent_sym.reading.glossary import root_of
-from maxent_sym.reading.meaning import axes
-from maxent_sym.reading.reading import Twist
+from maxent_sym.reading.meaning.expressions import axes
+from maxent_sym.reading.meaning.glossary import root_of
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.notation.twists import Twist
+from maxent_sym.reading.survey.alphabet import Use, stem
 from maxent_sym.words import Words
 
 _FREE = Words("{title}: ${letters}$ is free on the right", "{title}：${letters}$ 在右边是自由的")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.context.claims import Claim
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
-from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Use
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.survey.alphabet import Use
 from maxent_sym.words import Words
 
 MAX_SUMS = 3  # that may all lack their weights at once

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from maxent_sym.checking.claims import Claim
-from maxent_sym.checking.trial import Trial
-from maxent_sym.reading import syntax as s
-from maxent_sym.reading.alphabet import Spot
+from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.context.trial import Trial
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.survey.alphabet import Spot
 from maxent_sym.words import Words
 
 

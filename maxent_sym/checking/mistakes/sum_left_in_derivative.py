@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.context.claims import Claim
 from maxent_sym.checking.mistakes import wrong_derivative
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
-from maxent_sym.reading import syntax as s
+from maxent_sym.reading.notation import syntax as s
 from maxent_sym.words import Words
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from maxent_sym.checking.claims import Claim
+from maxent_sym.checking.context.claims import Claim
 from maxent_sym.checking.mistakes.mistake import Mistake
-from maxent_sym.reading.cursor import partners
-from maxent_sym.reading.spellings import CLOSERS
-from maxent_sym.reading.tokens import tokenize
+from maxent_sym.reading.notation.cursor import partners
+from maxent_sym.reading.notation.spellings import CLOSERS
+from maxent_sym.reading.notation.tokens import tokenize
 from maxent_sym.words import Words
 
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items() if opener != "{"}

@@ -1,0 +1,102 @@
+"""A relation as text, and its readings as terms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import cast
+
+from maxent_sym.logic.terms import Relation, Sign, Term
+from maxent_sym.reading.meaning.expressions import Meaning
+from maxent_sym.reading.meaning.glossary import Glossary
+from maxent_sym.reading.meaning.points import Scope
+from maxent_sym.reading.notation.spellings import SIGN_LATEX
+from maxent_sym.reading.notation.syntax import Unreadable
+from maxent_sym.reading.notation.twists import Reading, Twist
+from maxent_sym.reading.survey.vocabulary import Vocabulary
+from maxent_sym.words import Words
+
+_LATEX = SIGN_LATEX | {"≈": r"\approx", "∝": r"\propto", "≡": r"\equiv"}
+
+
+@dataclass(frozen=True)
+class Claim:
+    left: str
+    sign: str
+    right: str
+
+    def __str__(self) -> str:
+        return f"{self.left} {_LATEX.get(self.sign, self.sign)} {self.right}"
+
+
+@dataclass(frozen=True)
+class Read:
+    relation: Relation
+    twists: frozenset[Twist] = frozenset()
+    notes: tuple[Words, ...] = ()  # what this reading takes for granted
+    open: frozenset[Twist] = field(default=frozenset(), compare=False)
+
+    @property
+    def strays(self) -> int:
+        return len(self.relation.left.free ^ self.relation.right.free)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads text with the names defined so far."""
+
+    vocabulary: Vocabulary
+    glossary: Glossary
+    section: int
+
+    def meaning(self, twists: frozenset[Twist] = frozenset()) -> Meaning:
+        return Meaning(self.vocabulary, self.glossary, self.section, Reading(twists))
+
+    def term(self, text: str, twists: frozenset[Twist] = frozenset()) -> Term:
+        return self.meaning(twists).read(text, Scope())
+
+    def try_term(self, text: str) -> Term | None:
+        try:
+            return self.term(text)
+        except Unreadable:
+            return None
+
+    def read(self, claim: Claim, twists: frozenset[Twist] = frozenset()) -> Read:
+        return self._read(claim, self.meaning(twists))
+
+    @staticmethod
+    def _read(claim: Claim, meaning: Meaning) -> Read:
+        scope, twists = Scope(), meaning.reading.twists
+        left, right = meaning.read(claim.left, scope), meaning.read(claim.right, scope)
+        sign = cast(Sign, claim.sign if claim.sign in "≤≥<>≠" else "=")
+        notes = (*dict.fromkeys(meaning.supplied), *(t.value for t in Twist if t in twists))
+        return Read(Relation(left, sign, right), twists, notes, frozenset(meaning.reading.open))
+
+    def readings(self, claim: Claim) -> Iterator[Read]:
+        """The usual reading, then those with one or two twists that make a difference."""
+        usual = self.meaning()
+        failure: Unreadable | None = None
+        try:
+            yield self._read(claim, usual)
+        except Unreadable as error:
+            failure = error
+        twists = [twist for twist in Twist if twist in usual.reading.open]
+        for chosen in (*combinations(twists, 1), *combinations(twists, 2)):
+            try:
+                read = self.read(claim, frozenset(chosen))
+            except Unreadable:
+                continue
+            failure = None
+            yield read
+        if failure:
+            raise failure
+
+    def best(self, claim: Claim) -> Read:
+        """The usual reading, unless it leaves an index on one side that a wider sum would bind."""
+        usual = next(self.readings(claim))
+        if usual.strays and Twist.WIDE_SUM in usual.open:
+            try:
+                wide = self.read(claim, usual.twists | {Twist.WIDE_SUM})
+            except Unreadable:
+                return usual
+            return wide if wide.strays < usual.strays else usual
+        return usual

@@ -1,0 +1,1 @@
+"""From a proof, a counterexample or neither to a verdict."""

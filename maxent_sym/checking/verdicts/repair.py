@@ -1,0 +1,88 @@
+"""Finding the edit that makes a false step true. No repair is shown unless it is proved."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.context.trial import MAX_FAILED_PROOFS, Attempt, Trial
+from maxent_sym.checking.mistakes.catalogue import MISTAKES
+from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
+from maxent_sym.logic.decide import refute, screen
+from maxent_sym.reading.notation.syntax import Unreadable
+from maxent_sym.reading.notation.tokens import spell, tokenize
+from maxent_sym.reading.notation.twists import Twist
+
+_MEANT = {Twist.MODEL, Twist.WIDE_SUM}
+MAX_CANDIDATES = 150  # for each mistake
+
+
+@dataclass(frozen=True)
+class Repair:
+    mistake: Mistake
+    claim: Claim
+
+
+def find_repair(trial: Trial, *, telling_only: bool) -> Repair | None:
+    suspect = Suspect(trial)
+    mistakes = [each for each in MISTAKES.values() if each.telling or not telling_only]
+    mistakes.sort(key=lambda each: not each.symptom(suspect))
+    plausible = (
+        (Repair(mistake, claim), attempt)
+        for mistake in mistakes
+        for claim, attempt in _plausible(trial, mistake.repairs(suspect))
+    )
+    trial.matter.failed_proofs.clear()
+    tried = islice(plausible, MAX_FAILED_PROOFS)
+    return next((found for found, attempt in tried if trial.proof_of(attempt)), None)
+
+
+def first_proved(trial: Trial, candidates: Iterable[Claim]) -> Claim | None:
+    plausible = islice(_plausible(trial, candidates), MAX_FAILED_PROOFS)
+    return next((claim for claim, attempt in plausible if trial.proof_of(attempt)), None)
+
+
+def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Claim, Attempt]]:
+    """The facts that are hard to meet take part only where an instance of them is at hand."""
+    first = trial.tried[0] if trial.tried else None
+    met = first is not None and not screen(first.read.relation, first.bearing)
+    for claim in islice(_distinct(candidates), MAX_CANDIDATES):
+        for attempt in _attempts(trial, claim):
+            if screen(attempt.read.relation, attempt.bearing if met else attempt.explicit):
+                if claim.sign != trial.claim.sign or _is_tight(attempt):
+                    yield claim, attempt
+
+
+def _is_tight(attempt: Attempt) -> bool:
+    """Any edit that adds enough slack makes a bound true. The one meant still reaches equality."""
+    relation = attempt.read.relation
+    strict = {"≤": "<", "≥": ">"}.get(relation.sign)
+    return strict is None or bool(refute(replace(relation, sign=strict), attempt.explicit))  # type: ignore[arg-type]
+
+
+def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:
+    """Each candidate once, and none that says no more than a = a."""
+    seen = set()
+    for claim in candidates:
+        left, right = (spell(tokenize(side)) for side in (claim.left, claim.right))
+        if claim not in seen and right.removeprefix("0+").removesuffix("1") != left:
+            seen.add(claim)
+            yield claim
+
+
+def _attempts(trial: Trial, claim: Claim) -> Iterator[Attempt]:
+    """A candidate is read as the step was, and with the distribution taken for the model."""
+    candidate = replace(trial, claim=claim)
+    earlier = {attempt.read.twists: attempt for attempt in reversed(trial.tried)}
+    usual = trial.tried[0].read.twists if trial.tried else frozenset[Twist]()
+    meant = (twists for twists in earlier if len(twists) == 1 and twists <= _MEANT)
+    for twists in dict.fromkeys([usual, *meant]):
+        try:
+            read = trial.matter.context.reader.read(claim, twists)
+        except Unreadable:
+            continue
+        before = earlier.get(twists)
+        known = (
+            before and read.relation.difference.symbols <= before.read.relation.difference.symbols
+        )
+        yield from candidate.variants(read, before.premises if before and known else ())

@@ -1,0 +1,1 @@
+"""From a syntax tree to a term, by the definitions in force."""

@@ -1,0 +1,1 @@
+"""One side of a relation: from LaTeX to a syntax tree."""

@@ -1,0 +1,134 @@
+"""A position in a row of tokens, and the bracket structure of that row."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from maxent_sym.reading.notation.spellings import CLOSERS
+from maxent_sym.reading.notation.syntax import Unbalanced, Unreadable
+from maxent_sym.reading.notation.tokens import Token
+from maxent_sym.words import Words
+
+MAX_NESTING = 40
+Tokens = tuple[Token, ...]
+
+_END = Token("mark", "", 0, 0)
+_SHUT = frozenset(CLOSERS.values())
+_OUT_OF_SCOPE = {
+    r"\int": Words("integrals are out of scope", "积分不在检查范围内"),
+    r"\lim": Words("limits are out of scope", "极限不在检查范围内"),
+    r"\infty": Words("only finite sums and values are checked", "只检查有限的求和与数值"),
+    "…": Words("an ellipsis leaves terms unwritten", "省略号略去了一些项"),
+}
+MATRICES = Words("matrix algebra is out of scope", "矩阵代数不在检查范围内")
+_UNEXPECTED = Words("cannot read `{text}` here", "读不懂此处的 `{text}`")
+_CUT_SHORT = Words("the expression stops short", "表达式不完整")
+_UNCLOSED = Words("`{text}` is never closed", "`{text}` 没有配对的右括号")
+_UNOPENED = Words("`{text}` closes nothing", "`{text}` 没有配对的左括号")
+_TOO_DEEP = Words("nested more than {limit} deep", "嵌套超过 {limit} 层").fill(limit=MAX_NESTING)
+
+
+def partners(tokens: Sequence[Token]) -> dict[int, int]:
+    """Where each bracket closes. Any visible closer fits, as in `(0, 1]`; none leaves its braces."""
+    found: dict[int, int] = {}
+    opened: list[int] = []
+    braces = 0
+    for at, token in enumerate(tokens):
+        if token.text in CLOSERS:
+            opened.append(at)
+            braces += token.text == "{"
+        elif token.text == "}" and braces:
+            while tokens[opened[-1]].text != "{":
+                opened.pop()
+            found[opened.pop()] = at
+            braces -= 1
+        elif token.text in _SHUT and opened and tokens[opened[-1]].text != "{":
+            found[opened.pop()] = at
+    return found
+
+
+def require_readable(tokens: Tokens) -> None:
+    """Refuse what is out of scope, then what has a round or square bracket too many."""
+    for token in tokens:
+        if token.text in _OUT_OF_SCOPE:
+            raise Unreadable(_OUT_OF_SCOPE[token.text])
+        if token.kind == "begin" and "matrix" in token.text:
+            raise Unreadable(MATRICES)
+    opened = [token.text for token in tokens if token.text in ("(", "[", r"\{")]
+    closed = [token.text for token in tokens if token.text in (")", "]", r"\}")]
+    if len(opened) != len(closed) and not any(token.text == r"\right." for token in tokens):
+        paired = partners(tokens)
+        used = {*paired, *paired.values()}
+        wording, texts = (_UNCLOSED, opened) if len(opened) > len(closed) else (_UNOPENED, closed)
+        lone = (t.text for at, t in enumerate(tokens) if t.text in texts and at not in used)
+        raise Unbalanced(wording.fill(text=next(lone, texts[0])))
+
+
+def split(tokens: Tokens, separators: Sequence[str]) -> tuple[list[Tokens], list[str]]:
+    """The parts between the separators that stand outside all brackets, and those separators."""
+    closes = partners(tokens)
+    parts, found, start, at = [], [], 0, 0
+    while at < len(tokens):
+        if tokens[at].text in separators:
+            parts.append(tokens[start:at])
+            found.append(tokens[at].text)
+            start = at + 1
+        at = closes.get(at, at) + 1
+    return [*parts, tokens[start:]], found
+
+
+class Cursor:
+    def __init__(self, tokens: Tokens, depth: int = 0) -> None:
+        self.tokens = tokens
+        self.at = 0
+        self.depth = depth
+        self.closes = partners(tokens)
+
+    def peek(self, ahead: int = 0) -> Token:
+        at = self.at + ahead
+        return self.tokens[at] if at < len(self.tokens) else _END
+
+    def take(self, *texts: str) -> bool:
+        found = self.peek().text in texts
+        self.at += found
+        return found
+
+    def next(self) -> Token:
+        if self.done:
+            raise self.unexpected()
+        self.at += 1
+        return self.tokens[self.at - 1]
+
+    @property
+    def done(self) -> bool:
+        return self.at >= len(self.tokens)
+
+    def since(self, start: int) -> Tokens:
+        return self.tokens[start : self.at]
+
+    def inside(self) -> Tokens:
+        """What the bracket at the cursor holds, without moving."""
+        if self.at not in self.closes:
+            raise self.unexpected()
+        return self.tokens[self.at + 1 : self.closes[self.at]]
+
+    def bracket(self) -> Tokens:
+        inner = self.inside()
+        self.at += len(inner) + 2
+        return inner
+
+    def argument(self) -> Tokens:
+        """A TeX argument: a group, or one token."""
+        return self.bracket() if self.peek().text == "{" else (self.next(),)
+
+    def unexpected(self) -> Unreadable:
+        return Unreadable(_CUT_SHORT if self.done else _UNEXPECTED.fill(text=self.peek().text))
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        if self.depth >= MAX_NESTING:
+            raise Unreadable(_TOO_DEEP)
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1

@@ -1,0 +1,152 @@
+r"""The grammar of one side of a relation.
+
+It is written by hand because the reach of `\log`, `\sum` and `/` depends on the reading, and
+whether `w(…)` is a call depends on the document.
+"""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.notation.arithmetic import OPENERS
+from maxent_sym.reading.notation.cursor import MATRICES, Cursor, Tokens, require_readable, split
+from maxent_sym.reading.notation.operators import Operators
+from maxent_sym.reading.notation.spellings import FUNCTIONS
+from maxent_sym.reading.notation.tokens import spell, tokenize
+from maxent_sym.reading.notation.twists import Reading, Twist
+from maxent_sym.words import Words
+
+MAX_TOKENS = 20_000
+_TOO_LONG = Words("longer than {limit} tokens", "超过 {limit} 个记号").fill(limit=MAX_TOKENS)
+
+
+def parse(text: str, functions: frozenset[str], reading: Reading | None = None) -> s.Node:
+    """`functions` are the names whose brackets hold an argument even when it is a sum."""
+    reading = reading or Reading()
+    node, consulted = _parse(text, functions, reading.twists)
+    reading.open |= consulted
+    return node
+
+
+@lru_cache(maxsize=4096)
+def _parse(
+    text: str, functions: frozenset[str], twists: frozenset[Twist]
+) -> tuple[s.Node, frozenset[Twist]]:
+    tokens = tokenize(text)
+    if len(tokens) > MAX_TOKENS:
+        raise s.Unreadable(_TOO_LONG)
+    require_readable(tokens)
+    reading = Reading(twists)
+    return _Parser(tokens, functions, reading).whole(), frozenset(reading.open)
+
+
+class _Parser(Operators):
+    def factor(self) -> s.Node:
+        with self.nested():
+            start, token = self.at, self.peek()
+            if token.text in (r"\sum", r"\prod") or (
+                token.text in (r"\Sigma", r"\Pi") and self.at_range()
+            ):
+                return self.iterated()
+            if token.kind == "function":
+                return self.applied() if token.text[1:] in FUNCTIONS else self.optimum()
+            if token.text in (r"\nabla", r"\partial"):
+                return self.operator_derivative()
+            return self.powers(self.primary(), start)
+
+    def powers(self, node: s.Node, start: int) -> s.Node:
+        while self.peek().text in ("^", "_", "'", "!"):
+            if self.take("!"):  # some positive number that depends on its argument
+                node = s.Name(self.since(start), s.FACTORIAL, args=(node,))
+                continue
+            if self.take("'"):
+                node = s.Differentiated(self.since(start), node, ())
+                continue
+            raised, script = self.next().text == "^", self.argument()
+            if raised and spell(script) in ("T", r"\top"):
+                node = s.Transposed(self.since(start), node)
+            elif raised:
+                node = s.Power(self.since(start), node, self.part(script))
+            else:
+                node = s.Component(self.since(start), node, self.item(script))
+        return node
+
+    def primary(self) -> s.Node:
+        start, token = self.at, self.peek()
+        if token.kind == "letter":
+            return self.name(self.next(), start)
+        if token.kind == "number":
+            self.next()
+            scale = 100 if self.take(r"\%") else 1
+            return s.Numeral(self.since(start), Fraction(token.text) / scale)
+        if token.kind == "begin" or (token.text == r"\{" and self.peek(1).kind == "begin"):
+            return self.cases()
+        if self.take(r"\frac"):
+            return self.fraction(start)
+        if self.take(r"\underbrace", r"\overbrace"):
+            body = self.part(self.argument())
+            if self.take("_", "^"):
+                self.argument()
+            return s.Bracketed(self.since(start), "{", body)
+        if token.text in ("|", r"\|"):
+            return self.bars()
+        if token.text not in (*OPENERS, r"\langle"):
+            raise self.unexpected()
+        inner = self.inside()
+        if token.text == "{" and self.is_head(inner):  # `{f_i}(x,y)`, as editors export it
+            rest = self.tokens[self.at + len(inner) + 2 :]
+            inner = (replace(inner[0], start=token.start), *inner[1:-1], inner[-1])
+            closer = self.tokens[self.closes[self.at]]
+            inner = (*inner[:-1], replace(inner[-1], end=closer.end))
+            Cursor.__init__(self, self.tokens[: self.at] + inner + rest, self.depth)
+            self.at = start
+            return self.primary()
+        self.bracket()
+        if token.text == r"\langle" and len(pair := split(inner, [","])[0]) == 2:
+            left = s.Transposed(pair[0], self.part(pair[0]))
+            return s.Factors(self.since(start), (left, self.part(pair[1])))
+        if token.text == r"\langle":
+            sub = self.subscripts(self.argument()) if self.take("_") else ()
+            return s.Name(self.since(start), s.ANGLES, sub, args=(self.part(inner),))
+        return s.Bracketed(self.since(start), token.text, self.part(inner))
+
+    def is_head(self, inner: Tokens) -> bool:
+        """Whether these tokens are one letter with its scripts, and no power."""
+        if len(inner) < 3 or inner[0].kind != "letter" or inner[1].text != "_":
+            return False
+        cursor = Cursor(inner[2:])
+        cursor.argument()
+        return cursor.done and self.peek(len(inner) + 2).text in ("(", "^")
+
+    def bars(self) -> s.Node:
+        start, bar = self.at, self.next().text
+        parts, found = split(self.tokens[self.at :], [bar])
+        if not found:
+            raise self.unexpected()
+        self.at += len(parts[0]) + 1
+        if bar == r"\|" and self.peek().text == "_" and self.peek(1).text == "2":
+            self.at += 2
+        return s.Bracketed(self.since(start), bar, self.part(parts[0]))
+
+    def cases(self) -> s.Node:
+        start = self.at
+        braced = self.take(r"\{")
+        if not (braced or "cases" in self.peek().text):
+            raise s.Unreadable(MATRICES)
+        self.next()
+        first = self.at
+        while self.peek().kind != "end":
+            self.next()
+        rows = [row for row in split(self.since(first), ["\\\\"])[0] if row]
+        self.next()
+        self.take(r"\right.")
+        values, conditions = [], []
+        for row in rows:
+            words = [token.text for token in row if token.kind == "prose"]
+            cells = [cell for cell in split(row, ["&", ",", r"\quad", ".", *words])[0] if cell]
+            if not 1 <= len(cells) <= 2:
+                raise s.Unreadable(MATRICES)
+            values.append(self.part(cells[0]))
+            conditions.append(s.bare(self.part(cells[1])) if cells[1:] else s.Label(row))
+        return s.Cases(self.since(start), tuple(values), tuple(conditions))

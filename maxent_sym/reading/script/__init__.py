@@ -1,0 +1,1 @@
+"""A document as statements, with what its prose says of each."""

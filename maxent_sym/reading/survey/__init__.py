@@ -1,0 +1,1 @@
+"""What a whole document declares about its letters, ranges and vectors."""

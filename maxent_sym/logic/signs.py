@@ -30,7 +30,7 @@ Sources = frozenset[Fact | Relation]  # hypotheses, and conditions of a domain
 ANY = frozenset({-1, 0, 1})
 ZERO, NONZERO = ALLOWED["="], ALLOWED["≠"]
 POSITIVE, NONNEGATIVE = ALLOWED[">"], ALLOWED["≥"]
-NEGATIVE, NONPOSITIVE = ALLOWED["<"], ALLOWED["≤"]
+NEGATIVE = ALLOWED["<"]
 
 
 def of_number(number: Rational) -> Signs:

@@ -1,6 +1,5 @@
 """Agreement with code that shares nothing with ours."""
 
-import cvxpy as cp
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -32,6 +31,7 @@ def test_the_predictions_in_nltks_classifier_doctest():
 
 
 def primal_by_cvxpy(case):
+    cp = pytest.importorskip("cvxpy")
     weights = np.array(case.weights, float)[:, None]
     p = cp.Variable(case.prior.shape, nonneg=True)
     objective = cp.sum(cp.multiply(weights, cp.rel_entr(p, case.prior)))

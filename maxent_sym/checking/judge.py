@@ -98,7 +98,7 @@ def _findings(
     steps = list(steps_of(context, statement, later, review))
     for position, (link, step) in enumerate(zip(statement.links, steps, strict=True)):
         left, right = statement.sides[position : position + 2]
-        fields = vars(step) | {"source": f"{left.text} {link.text} {right.text}".strip()}
+        fields = vars(replace(step, source=f"{left.text} {link.text} {right.text}".strip()))
         yield Finding(**fields, place=link.place, piece=link.piece, span=(link.place, right.last))
 
 

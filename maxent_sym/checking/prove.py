@@ -32,12 +32,14 @@ _WORST_FIRST = (Verdict.MALFORMED, Verdict.FALSE, Verdict.UNCHECKED, Verdict.TES
 class Ruling(Shown, Step):
     """A step on its own, which shows itself in a notebook."""
 
-    def blocks(self) -> Iterator[Block]:
-        yield Formula(self.read_as or self.source, verdict=self.verdict)
+    def blocks(self) -> list[Block]:
         said = [] if self.counterexample and not self.code else [wording.marked(self.message)]
-        yield Paragraph(listed([wording.title(self), *said], ": ", "："))
-        for label, text in wording.evidence(replace(self, read_as="")):
-            yield Paragraph(listed([label, text], ": ", "："), aside=True)
+        notes = wording.evidence(replace(self, read_as=""))
+        return [
+            Formula(self.read_as or self.source, verdict=self.verdict),
+            Paragraph(listed([wording.title(self), *said], ": ", "：")),
+            *(Paragraph(listed(note, ": ", "："), aside=True) for note in notes),
+        ]
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,10 +51,9 @@ class Chain(Shown):
         """That of its weakest step."""
         return _weakest(self.steps).verdict
 
-    def blocks(self) -> Iterator[Block]:
-        for step in self.steps:
-            yield from step.blocks()
-        yield Paragraph(wording.summary(self.steps))
+    def blocks(self) -> list[Block]:
+        shown = (block for step in self.steps for block in step.blocks())
+        return [*shown, Paragraph(wording.summary(self.steps))]
 
 
 def prove(claim: object, assuming: Iterable[object] = ()) -> Ruling:
@@ -103,7 +104,7 @@ def _links(items: Sequence[object]) -> Iterator[object]:
         left, sign = item, "="
 
 
-def _rulings(claim: object, assuming: list[object]) -> list[Ruling]:
+def _rulings(claim: object, assuming: Sequence[object]) -> list[Ruling]:
     if all(isinstance(item, str) for item in (claim, *assuming)):
         return [Ruling(**vars(step)) for step in _of_latex(str(claim), list(map(str, assuming)))]
     from maxent_sym.logic.from_sympy import from_sympy

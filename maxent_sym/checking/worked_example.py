@@ -9,7 +9,6 @@ from functools import cached_property
 from maxent_sym.checking.context.matter import Matter
 from maxent_sym.checking.mistakes import wrong_number
 from maxent_sym.checking.verdicts.numbers import value_and_slack
-from maxent_sym.logic.counterexample import Counterexample
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.problem.problem import Problem
 from maxent_sym.reading.notation import syntax as s
@@ -53,18 +52,8 @@ class WorkedExample:
         if _MULTIPLIERS.fullmatch(name.base):
             message = _CONVENTION.fill(value=f"{values[0]:.6g}")
             return replace(step, verdict=Verdict.UNCHECKED, message=message)
-        found = Counterexample(
-            sizes=(), values=(), indices=(), left=f"≈{values[0]:.6g}", right=f"≈{number:.6g}"
-        )
-        return replace(
-            step,
-            verdict=Verdict.FALSE,
-            code=wrong_number.MISTAKE.code,
-            message=wrong_number.MISTAKE.title,
-            counterexample=found,
-            assumes=(_SOLUTION,),
-            repair=rf"{matter.statement.sides[0].text} \approx {values[0]:.4g}",
-        )
+        step, text = replace(step, assumes=(_SOLUTION,)), matter.statement.sides[0].text
+        return wrong_number.reported(step, text, values[0], number, digits=4)
 
     def values(self, name: s.Name, matter: Matter) -> Iterator[float]:
         """What the name may stand for in the solution, the usual meaning first."""

@@ -18,10 +18,10 @@ from maxent_sym.logic.relevance import connected, vocabulary
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.terms import ALLOWED, Fact, Relation
 from maxent_sym.logic.theory import theory_of
-from maxent_sym.logic.tidying import simplified, solved
+from maxent_sym.logic.tidying import simplified
 from maxent_sym.words import Words
 
-__all__ = ["Proof", "decide", "prove", "refute", "screen", "simplified", "solved"]
+__all__ = ["Proof", "decide", "prove", "refute", "screen", "simplified"]
 
 PROVED = Words("holds for all sizes and values", "对任意规模和取值都成立")
 TESTED = Words(

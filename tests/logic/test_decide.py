@@ -3,11 +3,11 @@ from fractions import Fraction
 
 import pytest
 
-from maxent_sym.logic.decide import decide, prove, refute, screen, simplified, solved
+from maxent_sym.logic.decide import decide, prove, refute, screen, simplified
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.terms import Choice, Delta, Index, Member, Position, Size, Sort, Symbol
-from tests.logic.claims import DATA, LIKELIHOOD, ROWS, L, P, a, b, distribution, n, p, q, s, t, w
-from tests.logic.notation import N, S, d, exp, fact, half, i, j, k, log, rel, x, y
+from tests.logic.claims import DATA, LIKELIHOOD, a, b, distribution, n, p, q, s, t, w
+from tests.logic.notation import N, S, d, exp, fact, half, i, j, k, log, rel
 
 ENTROPY = -S(i, p(i) * log(p(i)))
 
@@ -163,9 +163,7 @@ def test_a_derivative_is_tidied_in_the_authors_own_names():
     )
 
 
-def test_an_equation_is_solved_for_an_entry():
-    stationary = rel(d(L, P(x, y)), "=", 0)
-    answer = solved(stationary, P, DATA + ROWS)
-    assert answer.left == P(x, y)
-    assert prove(answer, [*DATA, fact(stationary.left, "=", 0)])
-    assert solved(rel(t, "=", a(i)), t.symbol) is None
+def test_solving_puts_in_the_values_of_unknowns():
+    given = [fact(t, "=", 2)]
+    assert latex(simplified(t * t, given, solving=True)) == "4"
+    assert simplified(t * t, given).symbols == {t.symbol}

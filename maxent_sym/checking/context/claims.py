@@ -1,5 +1,6 @@
 """A relation as text, and its readings as terms."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -7,10 +8,10 @@ from typing import cast
 
 from maxent_sym.logic.terms import Relation, Sign, Term
 from maxent_sym.reading.meaning.expressions import Meaning
-from maxent_sym.reading.meaning.glossary import Glossary
+from maxent_sym.reading.meaning.glossary import Glossary, root_of
 from maxent_sym.reading.meaning.points import Scope
 from maxent_sym.reading.notation.spellings import SIGN_LATEX
-from maxent_sym.reading.notation.syntax import Unreadable
+from maxent_sym.reading.notation.syntax import Name, Quotient, Terms, Unreadable
 from maxent_sym.reading.notation.twists import Reading, Twist
 from maxent_sym.reading.survey.vocabulary import Vocabulary
 from maxent_sym.words import Words
@@ -63,9 +64,25 @@ class Reader:
     def read(self, claim: Claim, twists: frozenset[Twist] = frozenset()) -> Read:
         return self._read(claim, self.meaning(twists))
 
-    @staticmethod
-    def _read(claim: Claim, meaning: Meaning) -> Read:
-        scope, twists = Scope(), meaning.reading.twists
+    def contrasted(self, claim: Claim) -> frozenset[str]:
+        """A `P` that is compared with `P_w` is not short for it: that would say nothing."""
+        alphabet = self.vocabulary.alphabet
+        sides = [self.vocabulary.parse(text) for text in (claim.left, claim.right)]
+        groups = [sides] if claim.sign in "<>≤≥" else []
+        for node in (node for side in sides for node in side.walk()):
+            if isinstance(node, Quotient | Terms) or (isinstance(node, Name) and node.separators):
+                groups.append(list(node.children))
+        held = set()
+        for group in groups:
+            uses = [alphabet.use(name) for node in group for name in node.names()]
+            forms = {use.family for use in uses if alphabet.is_probability(use.base)}
+            held |= forms & {
+                root_of(form.split("_")[0]) for form in forms if re.search("[_^]", form)
+            }
+        return frozenset(held)
+
+    def _read(self, claim: Claim, meaning: Meaning) -> Read:
+        scope, twists = Scope(general=self.contrasted(claim)), meaning.reading.twists
         left, right = meaning.read(claim.left, scope), meaning.read(claim.right, scope)
         sign = cast(Sign, claim.sign if claim.sign in "≤≥<>≠" else "=")
         notes = (*dict.fromkeys(meaning.supplied), *(t.value for t in Twist if t in twists))

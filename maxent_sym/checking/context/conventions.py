@@ -161,7 +161,7 @@ class Conventions:
 
 def is_distribution(use: Use, vocabulary: Vocabulary) -> bool:
     if root_of(use.base) == "Q":  # more often a value function, or a heat
-        return bool(use.spots) and len(use.args) == 1 or "|" in use.name.separators  # noqa: RUF021
+        return (bool(use.spots) and len(use.args) == 1) or "|" in use.name.separators
     return vocabulary.alphabet.is_probability(use.base) and bool(
         use.spots or use.args or use.base == "p"
     )
@@ -206,7 +206,12 @@ def _joint(use: Use, indices: list[Index], reader: Reader) -> tuple[Term, list[I
         points: dict[int, Point] = dict(enumerate(every))
         with suppress(Unreadable):
             whole = meaning.at(example, points, Scope())
-            circular = any(reader.glossary.unknowns[x].use.template == use.template for x in meaning.known(whole) if x.sorts == tuple(sorts))  # fmt: skip
+            uses = (
+                reader.glossary.unknowns[x].use
+                for x in meaning.known(whole)
+                if x.sorts == tuple(sorts)
+            )
+            circular = any(each.template == use.template for each in uses)
             if not circular:
                 return whole, [index for index in every if index not in indices]
     return None

@@ -133,7 +133,7 @@ class Context:
                 self.rethink()
 
     def trust(self, claim: Claim, relation: Relation, line: int, standing: Standing) -> None:
-        """Assume what we could not prove. It ends earlier sections' equations that clash with it."""
+        """Assume what we could not prove. It ends any earlier section's clashing equations."""
         self.assume(claim, relation, line, standing)
         new = self.premises[-1]
         if new.is_implicit and standing == Standing.DERIVED:
@@ -171,7 +171,12 @@ class Context:
     def assume(self, claim: Claim, relation: Relation, line: int, standing: Standing) -> None:
         sides = (relation.left, relation.right)
         lone = [side.symbol for side in sides if isinstance(side, Entry) and relation.sign == "="]
-        fact = cited(relation, str(claim), line, lone[0] if lone else None)
+        solves = lone[0] if lone else None
+        fact = (
+            cited(relation, str(claim), line, solves)
+            if self.conventions
+            else Fact(relation, f"${claim}$", solves)
+        )
         self.hold(Premise(fact, standing, str(claim)))
 
     def in_force(self, relation: Relation, *, solving: bool) -> list[Premise]:

@@ -107,25 +107,11 @@ class Trial:
         yield from self.variants(self.best)
         written = {latex(self.best.relation)}
         for read in self.matter.context.reader.readings(self.claim):
-            if read.twists != self.best.twists and self.is_fair(read):
+            if read.twists != self.best.twists:
                 hidden = read.twists & {Twist.MODEL, Twist.LATEST} or _has_names(read.relation)
                 if hidden or latex(read.relation) not in written:
                     written.add(latex(read.relation))
                     yield from self.variants(read)
-
-    def is_fair(self, read: Read) -> bool:
-        """Taking P for the model would make any comparison of the two an equality."""
-        if Twist.MODEL in read.twists and read.relation.sign != "=":
-            sides = (self.matter.left, self.matter.right)
-            names = [name for side in sides if side for name in side.names()]
-            meaning = self.matter.context.reader.meaning()
-            forms = {
-                meaning.family(name)
-                for name in names
-                if meaning.vocabulary.alphabet.is_probability(name.base)
-            }
-            return len({root_of(form.split("_")[0]) for form in forms}) == len(forms)
-        return True
 
     def variants(self, read: Read, premises: tuple[Premise, ...] = ()) -> Iterator[Attempt]:
         if self.claim.sign == "∝":
@@ -156,7 +142,7 @@ class Trial:
         """The outcome of the distribution on the left of ∝."""
         for part in subterms(relation.left):
             if isinstance(part, Entry | Named):
-                return next((p for p in part.points if p in relation.left.free), None)  # type: ignore[misc]
+                return next((p for p in part.points if p in relation.left.free), None)
         return None
 
     def sizes(self, relation: Relation, premises: Sequence[Premise]) -> dict[Sort, Sort]:

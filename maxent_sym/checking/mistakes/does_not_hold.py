@@ -15,9 +15,9 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
     claim, attempt = suspect.claim, suspect.trial.tried[0]
     if claim.sign == "=":
         yield from (replace(claim, sign=sign) for sign in "≤≥" if not suspect.trial.matter.is_first)
-        solved = simplified(attempt.read.relation.left, attempt.facts)
-        yield replace(claim, right=latex(solved))
         yield from worked_out(suspect)
+        solution = simplified(attempt.read.relation.left, attempt.explicit, solving=True)
+        yield replace(claim, right=latex(solution))
 
 
 MISTAKE = Mistake(

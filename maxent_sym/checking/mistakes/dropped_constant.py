@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from maxent_sym.checking.context.claims import Claim
-from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
+from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect, arithmetic
 from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.words import Words
@@ -34,16 +34,11 @@ def constants(draft: Draft) -> Iterator[Claim]:
 def factors(suspect: Suspect) -> list[str]:
     """What the left side holds, the plain letters first: one of them may have been lost."""
     context, left = suspect.trial.matter.context, suspect.trial.best.relation.left
-    sides = [draft.root for draft in map(suspect.draft, ("left", "right")) if draft]
+    sides = suspect.roots
     related = left.symbols.union(*(p.symbols for p in suspect.trial.tried[0].premises if p.source))
     uses = (use for symbol in sorted(related, key=repr) if (use := context.use_of(symbol)))
     names = [use.name for use in uses if not use.spots]
-    names += [
-        n
-        for side in sides
-        for n in Draft(suspect.claim, "left", side).nodes()
-        if isinstance(n, s.Name)
-    ]
+    names += [n for side in sides for n in arithmetic(side) if isinstance(n, s.Name)]
     names += [
         use.name for symbol in sorted(left.symbols, key=repr) if (use := context.use_of(symbol))
     ]
@@ -57,8 +52,8 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
         suspect.trial.matter.right, s.Numeral
     ):
         return
-    for draft in suspect.drafts:
-        yield from constants(draft)
+    for each in suspect.drafts:
+        yield from constants(each)
     draft = suspect.draft("right")
     if draft is None:
         return

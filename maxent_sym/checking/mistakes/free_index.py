@@ -40,7 +40,7 @@ def in_definition(matter: Matter, head: Use, step: Step) -> Step | None:
         verdict=Verdict.MALFORMED,
         code=mistake.code,
         message=_FREE.fill(title=mistake.title, letters=", ".join(strays)),
-        repair=repair and str(repair),
+        repair=str(repair) if repair else None,
     )
 
 

@@ -40,7 +40,7 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
     left, right = suspect.draft("left"), suspect.draft("right")
     if not (left and right):
         return
-    products = list(as_products(left))
+    products = [] if suspect.trial.matter.differentiates else list(as_products(left))
     if suspect.trial.matter.is_first:
         yield from products
     yield from gathered(right)
@@ -58,7 +58,8 @@ MISTAKE = Mistake(
     Words(
         "A logarithm turns a product into a sum, and does nothing simple to a sum. With weights "
         "that add up to 1, Jensen's inequality gives a bound, and not an equality.",
-        "对数能把乘积化成和，对和却没有类似的公式。权重之和为 1 时，Jensen 不等式给出的只是一个界，不是等式。",
+        "对数能把乘积化成和，对和却没有类似的公式。"
+        "权重之和为 1 时，Jensen 不等式给出的只是一个界，不是等式。",
     ),
     r"$$\log \sum_i a_i = \sum_i \log a_i$$",
     r"$$\log \prod_i a_i = \sum_i \log a_i$$",

@@ -58,7 +58,7 @@ class Draft:
 
     def nodes(self) -> Iterator[s.Node]:
         """The parts that are arithmetic: not subscripts, ranges or the variable of a derivative."""
-        return _arithmetic(self.root)
+        return arithmetic(self.root)
 
     def slots(self) -> Iterator[s.Node]:
         """The places that can hold a whole sum of terms."""
@@ -77,7 +77,7 @@ class Draft:
             yield from [t.body for t in slot.terms] if isinstance(slot, s.Terms) else [slot]
 
 
-def _arithmetic(node: s.Node) -> Iterator[s.Node]:
+def arithmetic(node: s.Node) -> Iterator[s.Node]:
     yield node
     if isinstance(node, s.Name):
         children = [arg for arg in node.args if not isinstance(arg, s.Name | s.Comparison)]
@@ -86,7 +86,7 @@ def _arithmetic(node: s.Node) -> Iterator[s.Node]:
     else:
         children = list(node.children)
     for child in children:
-        yield from _arithmetic(child)
+        yield from arithmetic(child)
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,11 @@ class Suspect:
 
     def draft(self, side: Literal["left", "right"]) -> Draft | None:
         root = self.trial.matter.context.vocabulary.try_parse(getattr(self.claim, side))
-        return root and Draft(self.claim, side, root)
+        return Draft(self.claim, side, root) if root else None
+
+    @property
+    def roots(self) -> list[s.Node]:
+        return [draft.root for draft in (self.draft("left"), self.draft("right")) if draft]
 
     @cached_property
     def drafts(self) -> list[Draft]:

@@ -40,7 +40,7 @@ def _is_element(node: s.Node, letter: str | None) -> bool:
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    sides = [draft.root for draft in map(suspect.draft, ("left", "right")) if draft]
+    sides = suspect.roots
     letters = {letter for side in sides for letter in suspect.letters(side)}
     letters |= {n.letter for side in sides for n in side.walk() if isinstance(n, s.Binder)}
     for draft in suspect.drafts:

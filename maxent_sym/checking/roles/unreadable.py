@@ -58,5 +58,8 @@ def unbalanced(matter: Matter) -> Step | None:
         return None  # prose may carry the other half
     message = _BRACKETS.fill(title=mistake.title, reason=error.reason)
     return Step(
-        verdict=Verdict.MALFORMED, code=mistake.code, message=message, repair=repair and str(repair)
+        verdict=Verdict.MALFORMED,
+        code=mistake.code,
+        message=message,
+        repair=str(repair) if repair else None,
     )

@@ -76,7 +76,10 @@ def _is_unexplained(trial: Trial, symbol: Symbol, use: Use) -> bool:
         return True
     one_sided = on_left != (symbol in relation.right.symbols) or (plain and relation.sign != "=")
     hidden = not all(item.is_point or _DATA.fullmatch(item.node.text) for item in use.args)
-    return one_sided and (symbol not in context.seen or (plain and hidden))
+    akin = not plain and use.family in context.families(relation.left) & context.families(
+        relation.right
+    )
+    return one_sided and not akin and (symbol not in context.seen or (plain and hidden))
 
 
 def is_evidence(trial: Trial, repair: Repair) -> bool:

@@ -54,10 +54,12 @@ def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Clai
 
 
 def _is_tight(attempt: Attempt) -> bool:
-    """Any edit that adds enough slack makes a bound true. The one meant still reaches equality."""
-    relation = attempt.read.relation
-    strict = {"≤": "<", "≥": ">"}.get(relation.sign)
-    return strict is None or bool(refute(replace(relation, sign=strict), attempt.explicit))  # type: ignore[arg-type]
+    """Any edit that adds slack makes a bound true. The one meant is sometimes an equality."""
+    relation, facts = attempt.read.relation, attempt.explicit
+    if relation.sign not in "≤≥":
+        return True
+    strict = replace(relation, sign="<" if relation.sign == "≤" else ">")
+    return bool(refute(strict, facts)) and not screen(replace(relation, sign="="), facts)
 
 
 def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:

@@ -50,7 +50,7 @@ def try_to_prove(trial: Trial) -> Step | None:
         return judge_numbers(trial)
     if trial.claim.sign == "=" and not trial.best.relation.difference.symbols:
         success = next(filter(None, map(trial.proof_of, other_base(trial))), None)  # log 4 = 2
-    return success and proved(trial, success)
+    return proved(trial, success) if success else None
 
 
 def proved(trial: Trial, success: Success) -> Step:
@@ -138,5 +138,5 @@ def _doubted(step: Step, why: Words) -> Step:
 def _false(trial: Trial, step: Step, repair: Repair | None) -> Step:
     opens = trial.matter.differentiates and trial.matter.is_first
     mistake = repair.mistake if repair else (wrong_derivative if opens else does_not_hold).MISTAKE
-    text = repair and str(repair.claim)
+    text = str(repair.claim) if repair else None
     return replace(step, code=mistake.code, message=mistake.title, repair=text)

@@ -70,6 +70,8 @@ class Calls(Unknowns, ABC):
     def loosely_defined(self, use: Use, scope: Scope, order: int = 0) -> Term | None:
         """`L` for `L(P, w)`, `P(y|x, λ)` for `P_λ(y|x)`, and `P` once it has come to mean `P_λ`."""
         written = {item.skeleton for item in use.parameters}
+        if use.family in scope.general and not written:
+            return None
         spots = [spot for item in use.items if item.is_point for spot in item.spots]
         for definition in self.candidates(use, scope, loose=True):
             head = definition.head

@@ -21,6 +21,7 @@ class Scope:
     implicit: Mapping[Sort, Point] = field(default_factory=dict)  # for indices left unwritten
     random: frozenset[str] = frozenset()  # capitals that an expectation runs over
     frozen: frozenset[str] = frozenset()  # families held as unknowns despite their definitions
+    general: frozenset[str] = frozenset()  # distributions that cannot be short for the model
     numeric: frozenset[str] = frozenset()
     expanding: frozenset[Definition] = frozenset()
 

@@ -43,7 +43,11 @@ class Unknowns(Points, ABC):
         decorated = "^" in use.base or any(
             item.node.text in self.vocabulary.alphabet.values for item in use.parameters
         )
-        if not (self.is_probability(root) and decorated) or use.family in scope.frozen:
+        if (
+            not (self.is_probability(root) and decorated)
+            or use.family in scope.frozen
+            or root in scope.general
+        ):
             return None
         for example in self.vocabulary.examples.get(root, []):
             fits = not example.parameters and len(example.spots) == len(use.spots)

@@ -28,7 +28,7 @@ _TOO_DEEP = Words("nested more than {limit} deep", "嵌套超过 {limit} 层").f
 
 
 def partners(tokens: Sequence[Token]) -> dict[int, int]:
-    """Where each bracket closes. Any visible closer fits, as in `(0, 1]`; none leaves its braces."""
+    """Where each bracket closes. Any closer fits, as in `(0, 1]`; none leaves its braces."""
     found: dict[int, int] = {}
     opened: list[int] = []
     braces = 0

@@ -101,7 +101,7 @@ class Operators(Scripted, ABC):
         return s.Iterated(self.since(start), operator, binders, body)
 
     def later_term(self, letters: set[str]) -> s.Signed | None:
-        """The next term, if it uses the sum's index, does not sum over it, and is read as inside."""
+        """The next term, if it uses the sum's index, does not bind it, and is read as inside."""
         if self.peek().text not in ("+", "-"):
             return None
         ahead = split(self.tokens[self.at + 1 :], ("+", "-"))[0][0]

@@ -153,7 +153,7 @@ class _Scanner:
         kind: Kind = "mark"
         if word in sp.LETTERS:
             kind = "letter"
-        elif word in sp.SIGNS or word.startswith(r"\not") and word.endswith("="):  # noqa: RUF021
+        elif word in sp.SIGNS or (word.startswith(r"\not") and word.endswith("=")):
             kind, word = "sign", word if word in sp.SIGNS else "≠"
         elif word[0] in "0123456789" and len(word) <= _MAX_DIGITS:
             kind = "number"
@@ -167,7 +167,7 @@ class _Scanner:
 
     def _letters(self, run: str, start: int) -> Iterator[Token]:
         """Split `plogp` at its functions; the rest is one word or a product of letters."""
-        if len(run) > 2 and _CONNECTIVE.fullmatch(run) or run == "if":  # noqa: RUF021
+        if (len(run) > 2 and _CONNECTIVE.fullmatch(run)) or run == "if":
             yield Token("prose", run, start, self.at)
             return
         for part in filter(None, _GLUED.split(run)):

@@ -186,7 +186,7 @@ def _clauses(line: Row) -> Iterator[Clause]:
     pending: Row = []
     words, opens, comma = "", True, False
     for before, after in pairwise(bounds):
-        part = [token for token in line[before + 1 : after]]
+        part = line[before + 1 : after]
         mark = line[before] if before >= 0 else None
         soft = mark is not None and mark.text in _GAPS
         if pending and not (soft and _glues(pending, part)):

@@ -80,7 +80,8 @@ _STATIONARY = _pattern(
 )
 _AT_OPTIMUM = _pattern(
     r"at (?:the|an?|this|that) (?:\w+ )?(?:optim|maxim|minim|solution|stationary|fixed|equilib)\w*"
-    r"|at (?:optimality|convergence|equilibrium)|optimal\w*|constraints?|equations?|conditions?|match\w*",
+    r"|at (?:optimality|convergence|equilibrium)|optimal\w*"
+    r"|constraints?|equations?|conditions?|match\w*",
     r"最优|极值|驻点|收敛|平衡|约束|方程|条件(?![概熵分期])|匹配",
 )
 _LOOSE = _pattern(
@@ -89,8 +90,9 @@ _LOOSE = _pattern(
     "吸收|并入|合并到|重新记|仍记|忽略|略去|省略|舍去|去掉常数|近似|极限|泰勒",
 )
 _SPECIAL = _pattern(
-    r"independen\w+|uniform\w*|determini\w+|special case|symmetr\w+|one-hot|equal(?:ly|ity)"
-    r"|in particular|for (?:example|instance)|two[- ](?:level|state|class)|binary|i\.?i\.?d",
+    r"independen\w+|uniform\w*|determini\w+|special case|symmetr\w+|one-hot"
+    r"|equal(?:ly|ity)|in particular|for (?:example|instance)|two[- ](?:level|state|class)"
+    r"|binary|i\.?i\.?d",
     "独立|均匀|等概|特例|特别|特殊|对称|独热|等号|例如|比如|二分类|两类|两能级",
 )
 

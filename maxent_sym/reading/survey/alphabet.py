@@ -88,7 +88,7 @@ class Alphabet:
     listed: set[str] = field(default_factory=set)  # named outcomes: the A of y ∈ {A, B}
     twins: dict[str, str] = field(default_factory=dict)  # `p` where only `P` is ever used
     distributions: set[str] = field(default_factory=set)  # under other letters than p, q and π
-    _uses: dict[object, Use] = field(default_factory=dict)
+    _uses: dict[object, Use] = field(default_factory=dict, init=False)
 
     def is_probability(self, base: str) -> bool:
         return bool(_PROBABILITY.fullmatch(base)) or _unmarked(base) in self.distributions
@@ -169,7 +169,8 @@ class _Divider:
         return self.compound(inner, given)
 
     def compound(self, node: s.Node, given: bool) -> Item:
-        skeleton, spots, text = "", [], node.text
+        skeleton, text = "", node.text
+        spots: list[Spot] = []
         for child in node.children:
             part = self.item(child, given=given)
             before, found, rest = text.partition(child.text)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from maxent_sym.logic.terms import Sort
@@ -63,7 +63,7 @@ def survey(script: Script) -> Vocabulary:
     alphabet = survey_alphabet(nodes, declared)
     survey_ranges(ranges, sides, alphabet, declared)
     alphabet.listed |= {member for members in ranges.members.values() for member in members}
-    alphabet._uses.clear()
+    alphabet = replace(alphabet)  # what was divided before the lists were known is forgotten
     two, bits, natural = (bool(each.search(script.prose)) for each in (_BASE_TWO, _BITS, _NATURAL))
     return Vocabulary(
         functions,

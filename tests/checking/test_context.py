@@ -1,0 +1,150 @@
+"""What the text around a relation makes of it. Each case gives the last relation's verdict."""
+
+import pytest
+
+import maxent_sym as ms
+
+LAGRANGIAN = r"""Subject to $\sum_i p_i = 1$ and $\sum_i p_i c_i = m$, define the Lagrangian
+$$L = -\sum_i p_i \log p_i + a (\sum_i p_i - 1) + b (\sum_i p_i c_i - m)$$
+"""
+SOFTMAX = r"Let $s_i = e^{z_i} / \sum_k e^{z_k}$. "
+MODEL = r"""Let $Z_w(x) = \sum_y \exp \sum_i w_i f_i(x,y)$ and
+$P_w(y|x) = \frac{1}{Z_w(x)} \exp \sum_i w_i f_i(x,y)$. """
+
+CASES = {
+    "a constraint is off while its Lagrangian is expanded": (
+        LAGRANGIAN
+        + r"Then $$L = -\sum_i p_i \log p_i - a (\sum_i p_i - 1) + b (\sum_i p_i c_i - m)$$",
+        "false",
+    ),
+    "and while it is differentiated": (
+        LAGRANGIAN + r"Then $$\frac{\partial L}{\partial a} = 1 - \sum_i p_i$$",
+        "false",
+    ),
+    "a Lagrangian is stationary without being said to be": (
+        LAGRANGIAN + r"This gives $$p_i = e^{a - 1 + b c_i}$$",
+        "proved",
+    ),
+    "a target that was defined as its own sum is a constant": (
+        r"Let $U = \sum_i p_i E_i$ and the Lagrangian "
+        r"$L = -\sum_i p_i \ln p_i - b (\sum_i p_i E_i - U)$."
+        r" $$\frac{\partial L}{\partial p_i} = -\ln p_i - 1 - b E_i$$",
+        "proved",
+    ),
+    "a derivative set to zero does not excuse a wrong multiple of it": (
+        r"Let $g(t) = t^2 - 2t$. Set $g'(t) = 0$. Now $$g'(t) = 2 - 2t$$",
+        "false",
+    ),
+    "a second objective is not set to zero with the first": (
+        r"Let $s(m) = -m^2$, so $s'(m) = -2m$. Let $f(m) = m^2 - 2hm$. Setting $f'(m) = 0$ gives"
+        r" $m = h$. At the optimum $$e^{m} = e^{h} = e^{2h}$$",
+        "false",
+    ),
+    "what follows from a fault is inherited": (
+        LAGRANGIAN
+        + r"$$\frac{\partial L}{\partial p_i} = -\log p_i + a + b c_i$$ Setting it to zero,"
+        r" $$p_i = e^{a + b c_i}$$",
+        "inherited",
+    ),
+    "two errors that cancel are both faults": (
+        r"$$\log(ab) = \log a + \log b = \log a - \log b = \log(ba)$$",
+        "false",
+    ),
+    "a definition may come after its use": (
+        r"$$\frac{d}{dt} \log(1 + e^t) = q$$ where $q = e^t / (1 + e^t)$. So $q \le 1$.",
+        "proved",
+    ),
+    "P comes to mean the model": (
+        r"Let $\sum_y P(y|x) = 1$. "
+        + MODEL
+        + r"$$\frac{\partial \log Z_w(x)}{\partial w_j} = \sum_y P(y|x) f_j(x,y)$$",
+        "proved",
+    ),
+    "but a comparison of the two stays one": (
+        MODEL
+        + r"For any $\sum_y P(y|x) = 1$, $$\sum_y P(y|x) \log \frac{P(y|x)}{P_w(y|x)} \le 0$$",
+        "false",
+    ),
+    "also when it is an equation": (
+        MODEL + r"$$\sum_y P(y|x) \log \frac{P(y|x)}{P_w(y|x)} "
+        r"= \sum_y P(y|x) \log \frac{P_w(y|x)}{P(y|x)}$$",
+        "false",
+    ),
+    "a case": (
+        SOFTMAX + r"If $i \ne j$, then $$\frac{\partial s_i}{\partial z_j} = -s_i s_j$$",
+        "proved",
+    ),
+    "the other case": (
+        SOFTMAX + r"If $i = j$, then $$\frac{\partial s_i}{\partial z_j} = -s_i s_j$$",
+        "false",
+    ),
+    "a denied formula": (r"It is not true that $\log(u + v) = \log u + \log v$.", "given"),
+    "a denied formula, in Chinese": (r"注意 $\log(u + v) = \log u + \log v$ 不成立。", "given"),
+    "a question": (r"Is $\log(u + v) = \log u + \log v$? No.", "given"),
+    "an update": (r"Let $G(b) = b^2$ and repeat $b = b - \eta G'(b)$.", "given"),
+    "a new section may reuse a name": (
+        "Let $Z = \\sum_i e^{a_i}$.\n\n# Another\n\n$$Z = 1 + e^{s}$$\n$$\\frac{dZ}{ds} = e^s$$",
+        "proved",
+    ),
+    "a special case does not last": (
+        r"Let $H = -\sum_{i=1}^n p_i \log p_i$. Take $p_i = 1/n$."
+        + "\n\n# Bound\n\n"
+        + r"$$H \ge \log n$$",
+        "false",
+    ),
+    "a remark of one word": (
+        r"\begin{align} \log(ab) &= \log a + \log b && \text{product} \end{align}",
+        "proved",
+    ),
+    "the base that the prose declares": (r"All logs are base 2. $$\log 8 = 3$$", "proved"),
+    "a value that was given": (
+        r"Let $Z = 1 + e^{-b}$. With $b = 2$ we get $Z \approx 1.135$.",
+        "proved",
+    ),
+    "a wrong value": (r"Let $Z = 1 + e^{-b}$. With $b = 2$ we get $Z \approx 1.315$.", "false"),
+    "listed values": (
+        r"Let $H = -\sum_i p_i \log_2 p_i$ and $p = (1/2, 1/4, 1/4)$, so $H = 1.5$.",
+        "proved",
+    ),
+    "a reported unknown": (r"Newton's method gives $\lambda^* \approx 0.371$.", "given"),
+    "the same optimiser": (
+        r"$$\arg\max_q \prod_k q_k^{n_k} = \arg\min_q -\sum_k n_k \log q_k$$",
+        "proved",
+    ),
+    "opposite optimisers": (
+        r"$$\arg\max_q \prod_k q_k^{n_k} = \arg\min_q \sum_k n_k \log q_k$$",
+        "unchecked",
+    ),
+    "an integral": (r"$$\int_0^1 x \, dx = 1$$", "unchecked"),
+    "a matrix": (r"$$\nabla_w (w^T A w) = 2 A^T w$$", "unchecked"),
+    "a function of unknown form": (r"$$\frac{\partial}{\partial t} \log p(x;t) = 0$$", "unchecked"),
+    "an author's assumption": (
+        "<!-- maxent-sym: assume \\sum_i a_i = 1 -->\n$$\\sum_i a_i (b + 1) = b + 1$$",
+        "proved",
+    ),
+    "an author's skip": ("<!-- maxent-sym: skip -->\n$$1 + 1 = 3$$", "given"),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_last_relation(case):
+    text, verdict = CASES[case]
+    assert ms.check(text).steps[-1].verdict == verdict
+
+
+def test_a_side_that_cannot_be_read_costs_one_link():
+    steps = ms.check(r"$$\log(ab) = \log a + \dots = \log a + \log b = \log(ba)$$").steps
+    assert [step.verdict for step in steps] == ["unchecked", "proved", "proved"]
+
+
+def test_a_proof_cites_what_went_without_saying():
+    (step,) = ms.check(r"$$\sum_{x,y} \tilde P(x,y) g(x) = \sum_x \tilde P(x) g(x)$$").steps
+    assert step.verdict == "proved"
+    assert any("not stated" in fact for fact in step.assumes)
+
+
+def test_a_worked_example_is_checked_against_its_problem():
+    text = r"We find $\lambda ≈ 0.371$, $p_1 ≈ 0.054$, $p_6 ≈ 0.374$ and $H ≈ 1.61$."
+    steps = ms.check(text, problem=ms.example("brandeis-die")).steps
+    assert [step.verdict for step in steps] == ["proved", "proved", "false", "proved"]
+    assert steps[2].repair == r"p_6 \approx 0.3475"

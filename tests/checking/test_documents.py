@@ -1,0 +1,42 @@
+"""The labelled derivations, as written and after seeded changes."""
+
+from random import Random
+
+import pytest
+
+from tests.checking.labels import LABELS, misses, steps_of, text_of
+from tests.checking.rewriting import planted, renamed, respelt
+
+# True steps that we do not prove. None of them draws an alarm.
+UNDECIDED = {
+    "gaussian-smoothing-en.md": {45: "unproved"},
+    "mirror-descent-en.tex": {29: "unproved"},
+}
+NAMES = sorted(LABELS)
+MARKDOWN = [name for name in NAMES if name.endswith(".md")]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_verdicts_agree_with_the_labels(name):
+    assert misses(LABELS[name], steps_of(name, text_of(name))) == UNDECIDED.get(name, {})
+
+
+@pytest.mark.parametrize("name", MARKDOWN[::5])
+def test_other_letters_and_spellings_change_no_verdict(name):
+    random = Random(name)
+    text = respelt(renamed(text_of(name), random), random)
+    assert text != text_of(name)
+    assert misses(LABELS[name], steps_of(name, text)) == UNDECIDED.get(name, {})
+
+
+def test_a_planted_fault_is_never_proved_and_mostly_found():
+    found = []
+    for name in NAMES[::4]:
+        random, text = Random(name), text_of(name)
+        lines = [line for line, label in LABELS[name].items() if label == "true"]
+        random.shuffle(lines)
+        line, faulty = next((n, new) for n in lines if (new := planted(text, n, random)))
+        steps = [step for step in steps_of(name, faulty) if step.line == line]
+        assert any(step.verdict != "proved" for step in steps), (name, line)
+        found.append(any(step.verdict.is_fault and step.repair for step in steps))
+    assert sum(found) >= 0.8 * len(found)

@@ -1,0 +1,33 @@
+import pytest
+
+import maxent_sym as ms
+from maxent_sym.checking.mistakes.catalogue import MISTAKES
+
+
+@pytest.mark.parametrize("code", MISTAKES)
+def test_the_wrong_example_makes_this_mistake_and_the_right_one_none(code):
+    mistake = MISTAKES[code]
+    (fault,) = ms.check(mistake.wrong).faults
+    assert fault.code == code
+    assert fault.repair
+    assert {step.verdict for step in ms.check(mistake.right).steps} <= {"proved", "given"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "repair"),
+    [
+        (r"\log \frac{a}{b} = \log a + \log b", r"\log \frac{a}{b} = \log a - \log b"),
+        (r"e^t \le 1 + t", r"e^t \ge 1 + t"),
+        (r"\log(u + v) = \log u + \log v", r"\log(u \cdot v) = \log u + \log v"),
+        (r"1 + 1 = 3", r"1 + 1 = 2"),
+        (r"\ln 2 = 0.793", r"\ln 2 \approx 0.693"),
+    ],
+)
+def test_the_repair_keeps_the_authors_text(claim, repair):
+    assert ms.prove(claim).repair == repair
+
+
+def test_a_bound_is_not_repaired_by_adding_slack():
+    gibbs = r"\sum_i p_i \log \frac{p_i}{q_i} \ge 0"
+    step = ms.prove(gibbs, assuming=["p_i > 0", "q_i > 0", r"\sum_i p_i = 1"])
+    assert (step.verdict, step.repair) == ("false", None)

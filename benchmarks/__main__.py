@@ -14,7 +14,8 @@ LIBRARIES = ("maxent-sym", "sympy", "numpy", "scipy", "scikit-learn")
 def options_of(topic, given):
     """What to pass on to that benchmark."""
     options = {
-        "check": [f"--documents={folder}" for folder in given.documents],
+        "check": [f"--documents={folder}" for folder in given.documents]
+        + [f"--article={given.article}"] * bool(given.article),
         "solve": [f"--corpora={given.corpora}"] if given.corpora else [],
         "soundness": ["--full"] if given.full else [],
     }
@@ -26,6 +27,7 @@ def main():
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"of {', '.join(TOPICS)}")
     parser.add_argument("--corpora", metavar="DIR", help="for solve: the two public corpora")
     parser.add_argument("--documents", metavar="DIR", action="append", default=[], help="for check")
+    parser.add_argument("--article", metavar="FILE", help="for check: the document to time")
     parser.add_argument("--full", action="store_true", help="for soundness: every case")
     given = parser.parse_args()
     if unknown := set(given.topics) - set(TOPICS):

@@ -15,11 +15,11 @@ PIECES = r"""
     \tilde \overline \langle \rangle \left( \right) \mathbb{E} \sim \max \arg \text{if} \lambda
     \begin{cases} \end{cases} \begin{aligned} \end{aligned} \cdot \dots \delta_{ij} P(y|x) f_i(x,y)
     p_i w^T H(X) \sigma( \underbrace \over \in \{ \} \quad 其中 D_{KL} \mathrm{Var}
-""".split()
+"""
 
 
 def soup(random):
-    formulas = (" ".join(random.choices(PIECES, k=random.randint(2, 14))) for _ in range(3))
+    formulas = (" ".join(random.choices(PIECES.split(), k=random.randint(2, 14))) for _ in range(3))
     return " so ".join(f"$${formula}$$" for formula in formulas)
 
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 Review = Callable[[Matter, Step], Step]
 
 _DENIED = Words("quoted in order to be denied", "这是文中要否定的式子")
+_TOO_DEEP = Words("too deeply nested to check", "嵌套太深，无法检查")
 _SKIPPED = Words("skipped at the author's request", "按作者的注释跳过")
 
 
@@ -138,3 +139,5 @@ def _step(matter: Matter) -> Step:
         return judge_optimum(matter) if has_optimum(matter) else judge_link(matter)
     except Unreadable as error:
         return judge_unreadable(matter, error)
+    except RecursionError:
+        return Step(verdict=Verdict.UNCHECKED, message=_TOO_DEEP)

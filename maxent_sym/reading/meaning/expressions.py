@@ -200,10 +200,10 @@ class Meaning(Textbook):
 
     def cases(self, node: s.Cases, scope: Scope) -> t.Term:
         values = [self.term(value, scope) for value in node.values]
-        first, last = node.conditions[0], node.conditions[-1]
-        holds = self.event(first, scope)
         if len(values) != 2:
             raise s.Unreadable(_CANNOT.fill(text=node.text))
+        first, last = node.conditions
+        holds = self.event(first, scope)
         other = 1 - holds if isinstance(last, s.Label) else self.event(last, scope)
         return holds * values[0] + other * values[1]
 

@@ -13,7 +13,7 @@ from maxent_sym.problem.arrays import Arrays, Factored, Floats, count_table, dis
 from maxent_sym.problem.rows import Column
 from maxent_sym.solving.certificate import certify
 from maxent_sym.solving.names import Status
-from maxent_sym.solving.optimum import provable, settle
+from maxent_sym.solving.optimum import LOOSENESS, settle
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -70,13 +70,16 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"C is {self.C!r}, but it must be a positive number or inf")
         if not (isinstance(self.tol, Real) and 0 <= self.tol < 1):
             raise InputError(f"tol is {self.tol!r}, but it must be at least 0 and below 1")
-        X, y = validate_data(
-            self, X, y, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False
-        )
+        if _is_ready(X, y) and not hasattr(self, "feature_names_in_"):
+            self.n_features_in_ = X.shape[1]
+        else:
+            X, y = validate_data(
+                self, X, y, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False
+            )
         classes, arrays = self._stated(X, y, self._weights(y, sample_weight))
         with np.errstate(all="ignore"):
-            optimum = settle(arrays, tolerance=self.tol)
-            certificate = certify(arrays, optimum.fit, optimum, provable(self.tol))
+            optimum = settle(arrays, tolerance=self.tol, proved=LOOSENESS * self.tol)
+            certificate = certify(arrays, optimum.fit, optimum, LOOSENESS * self.tol)
         if optimum.support is not None:
             raise InputError(_SEPARABLE.format(count=(~optimum.support).sum()))
         if optimum.status is not Status.OPTIMAL or not certificate.holds:
@@ -119,7 +122,7 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _weights(self, y: Any, sample_weight: Any) -> Floats | None:
         if sample_weight is None:
-            return self.class_weight and compute_sample_weight(self.class_weight, y)  # type: ignore[no-any-return]
+            return compute_sample_weight(self.class_weight, y) if self.class_weight else None
         weights: Floats = check_array(
             sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
         )
@@ -159,6 +162,15 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sigma[:, : int(self.fit_intercept)] = np.inf
         counts = count_table(group, ranks[labels.codes], len(classes), weights)
         return classes, Arrays.of(features, counts=counts, sigma=sigma.ravel())
+
+
+def _is_ready(X: Any, y: Any) -> bool:
+    """Whether these are plain arrays that scikit-learn's slow checks would pass unchanged."""
+    if type(X) is not np.ndarray or type(y) is not np.ndarray or not X.size:
+        return False
+    return (
+        X.ndim == 2 and X.dtype == np.float64 and y.shape == X.shape[:1] and y.dtype.kind in "biu"
+    )
 
 
 def _repeats(X: Any) -> bool:

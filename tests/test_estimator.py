@@ -21,7 +21,13 @@ def test_scikit_learns_own_checks(estimator, check):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 @pytest.mark.parametrize(
     "options",
-    [{"C": 0.1}, {"C": np.inf}, {"fit_intercept": False}, {"class_weight": "balanced"}],
+    [
+        {"C": 0.1},
+        {"C": np.inf},
+        {"fit_intercept": False},
+        {"class_weight": "balanced"},
+        {"class_weight": {}},
+    ],
 )
 def test_it_fits_what_logistic_regression_fits(classes, form, options):
     X, y = softmax_data(300, 4, classes)

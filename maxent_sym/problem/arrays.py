@@ -23,17 +23,20 @@ _ENTRIES_AT_ONCE = 1 << 17
 
 
 def dense(matrix: Matrix) -> Floats:
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+    is_sparse: bool = sparse.issparse(matrix)
+    return np.asarray(matrix.toarray() if is_sparse else matrix)
 
 
 def reach(matrix: Matrix) -> Floats:
     """The largest absolute value in each column."""
     largest = np.zeros(matrix.shape[1])
-    if sparse.issparse(matrix):
+    if not isinstance(matrix, np.ndarray):
         np.maximum.at(largest, matrix.indices, np.abs(matrix.data))
         return largest
-    if not matrix.flags.c_contiguous or matrix.size < 4096:
-        return np.maximum(matrix.max(axis=0, initial=0), -matrix.min(axis=0, initial=0))
+    if matrix.size < 4096:
+        return np.asarray(np.abs(matrix).max(axis=0, initial=0))
+    if not matrix.flags.c_contiguous:
+        return np.asarray(np.maximum(matrix.max(axis=0), -matrix.min(axis=0)))
     # NumPy pays for every row, so short rows are first laid side by side.
     abreast = 1 + 1024 // len(largest)
     whole = len(matrix) - len(matrix) % abreast
@@ -116,11 +119,11 @@ class Factored:
     constant: bool = False
     _reach: list[Floats] = field(default_factory=list, repr=False)  # found once for all codings
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int]:
         return len(self.coding), self.columns.shape[0]
 
-    @property
+    @cached_property
     def width(self) -> int:
         return int(self.columns.shape[1]) + self.constant
 
@@ -138,50 +141,46 @@ class Factored:
     @cached_property
     def largest(self) -> Floats:
         columns = np.concatenate([[1.0][: self.constant], self.reach])
-        return (np.abs(self.coding).max(axis=0)[:, None] * columns).ravel()
+        return np.outer(np.abs(self.coding).max(axis=0), columns).ravel()
 
     @cached_property
     def runs(self) -> list[tuple[slice, Matrix, Matrix]]:
-        """The columns and their transpose, in runs short enough for BLAS's fast path."""
-        if sparse.issparse(self.columns):
+        """The columns and their transpose, in runs that stay in the cache while in use."""
+        if not isinstance(self.columns, np.ndarray):
             return [(slice(None), self.columns, self.columns.T)]
         outcomes, contexts = self.shape
-        cuts = pieces(contexts, max(self.width // 2 + 2 * outcomes, self.count // 7))
+        cuts = pieces(contexts, self.width // 2 + outcomes)
         return [(run, self.columns[run], self.columns[run].T) for run in cuts]
 
     def scores(self, multipliers: Floats) -> Floats:
         return self.through(multipliers, None)[0]
 
     def totals(self, mass: Floats) -> Floats:
-        return self._gathered([self._total(flipped, mass[:, run]) for run, _, flipped in self.runs])
+        return reduce(np.add, (self._total(flipped, mass[:, run]) for run, _, flipped in self.runs))
 
     def through(self, multipliers: Floats, change: Change | None) -> tuple[Floats, Floats]:
         """The scores after `change`, and their totals, reading the columns only once."""
-        weights, first = multipliers.reshape(-1, self.width), int(self.constant)
-        slopes = np.ascontiguousarray(weights[:, first:].T)
-        offsets = self.coding @ weights[:, :first]
-        table, parts = np.empty(self.shape, multipliers.dtype), []
+        weights = multipliers.reshape(-1, self.width)
+        slopes = weights[:, int(self.constant) :]
+        offsets = self.coding @ weights[:, :1] if self.constant else None
+        product = np.multiply if len(weights) == 1 else np.matmul
+        table, parts = np.empty(self.shape, weights.dtype), []
         for run, columns, flipped in self.runs:
-            scores = table[:, run]
-            product = np.multiply if len(weights) == 1 else np.matmul
-            product(self.coding, (columns @ slopes).T, out=scores)
-            if self.constant:
+            scores = product(self.coding, _times(columns, slopes), out=table[:, run])
+            if offsets is not None:
                 scores += offsets
             if change:
                 change(scores, run)
                 parts.append(self._total(flipped, scores))
-        return table, self._gathered(parts) if change else multipliers[:0]
+        return table, reduce(np.add, parts) if change else multipliers[:0]
 
-    def _total(self, flipped: Matrix, mass: Floats) -> tuple[Floats, Floats]:
-        if isinstance(flipped, np.ndarray):
-            return mass.sum(axis=1), (self.coding.T @ mass) @ flipped.T
-        return mass.sum(axis=1), (flipped @ (mass.T @ self.coding)).T
-
-    def _gathered(self, parts: list[tuple[Floats, Floats]]) -> Floats:
-        sums, products = (reduce(np.add, part) for part in zip(*parts, strict=True))
-        totals = np.empty((len(products), self.width), products.dtype)
-        totals[:, int(self.constant) :] = products
-        totals[:, : int(self.constant)] = (sums @ self.coding)[:, None]
+    def _total(self, flipped: Matrix, mass: Floats) -> Floats:
+        is_dense = isinstance(flipped, np.ndarray)  # each kind of product has its own best layout
+        coded = self.coding.T @ mass if is_dense else (mass.T @ self.coding).T
+        totals = np.empty((len(coded), self.width), coded.dtype)
+        totals[:, int(self.constant) :] = _times(flipped, coded)
+        if self.constant:
+            totals[:, 0] = coded.sum(axis=1) if is_dense else mass.sum(axis=1) @ self.coding
         return totals.ravel()
 
     def recoded(self, coding: Floats) -> Self:
@@ -208,7 +207,7 @@ class Factored:
         """The columns with the constant written out."""
         if not self.constant:
             return self.columns
-        parts = [np.ones((self.shape[1], 1)), self.columns]
+        parts: Any = [np.ones((self.shape[1], 1)), self.columns]
         return sparse.hstack(parts, "csr") if sparse.issparse(self.columns) else np.hstack(parts)
 
     def cellwise(self) -> Cellwise:
@@ -262,8 +261,7 @@ class Arrays:
         if prior is not None:
             with np.errstate(divide="ignore"):
                 log_prior = np.log(np.broadcast_to(prior, (contexts, outcomes)).T, order="C")
-        deviation = np.broadcast_to(np.inf if sigma is None else sigma, features.count)
-        penalty = (1 / deviation) ** 2 / size
+        penalty = np.full(features.count, 0.0 if sigma is None else (1 / sigma) ** 2 / size)
         return cls(features, weights, lower, upper, penalty, observed, log_prior, from_data)
 
     @property
@@ -331,6 +329,13 @@ def count_table(group: Indices, outcome: Indices, outcomes: int, counts: Floats 
     return table.astype(float).reshape(outcomes, contexts).T
 
 
+def _times(matrix: Matrix, vectors: Floats) -> Floats:
+    """The matrix times each row. For a few rows, BLAS is faster taking them one by one."""
+    if not isinstance(matrix, np.ndarray):
+        return np.asarray((matrix @ vectors.T).T)
+    return (matrix @ vectors[:, :, None])[:, :, 0] if len(vectors) <= 8 else vectors @ matrix.T
+
+
 def _rows(matrix: Matrix, rows: Indices) -> Matrix:
     return (
         matrix[rows]
@@ -354,6 +359,6 @@ def _unlike(matrix: Matrix, twin: Indices) -> Indices:
     for run in pieces(len(rows), matrix.size // len(twin)):
         piece = rows[run]
         differs = _rows(matrix, piece) != _rows(matrix, twin[piece])
-        if differs.nnz if sparse.issparse(differs) else differs.any():
+        if differs.any() if isinstance(differs, np.ndarray) else differs.nnz:
             found.append(piece[differs.sum(axis=1) > 0])
     return np.concatenate(found)

@@ -104,6 +104,8 @@ class StatedFeatures:
         return tuple(function.text for function in self.functions)
 
     def check_names(self, grid: Grid) -> None:
+        if self.matrix is not None:  # its columns are numbers, and name nothing
+            return
         for name, function in zip(self.names, self.functions, strict=True):
             with located(feature_named(name)):
                 function.check_names(grid)

@@ -33,7 +33,9 @@ def find_optimum(
             return optimum
         with suppress(TooHard):
             return _exactly(problem, optimum)
-    return settle(problem.arrays, progress, tolerance=tolerance / LOOSENESS)
+    # With no penalty the proof takes a Newton step in every multiplier, which makes it sharp.
+    looseness = LOOSENESS if problem.arrays.penalty.any() else 20
+    return settle(problem.arrays, progress, tolerance=tolerance / looseness, proved=tolerance)
 
 
 def is_small(problem: Problem) -> bool:
@@ -45,8 +47,12 @@ def _is_beyond_doubt(problem: Problem, optimum: Optimum) -> bool:
     if optimum.status is not Status.OPTIMAL:
         return False
     if optimum.borderline:  # a relation among exact numbers has to hold exactly
-        relations = np.zeros((0, 0)) if optimum.flat is None else optimum.flat
-        return len(relations) > 0 and bool(relations[:, rounded(problem)].any(axis=1).all())
+        inexact, relations = rounded(problem), optimum.flat
+        if problem.arrays.from_data:  # the data's means obey every relation
+            return bool(inexact.any())
+        if relations is None or not len(relations):
+            return False
+        return bool(relations[:, inexact].any(axis=1).all())
     # The bound on the error is far above the error, the more so the larger the table.
     if isinstance(problem.arrays.features, Factored):
         return optimum.evidence.change < 1e-3

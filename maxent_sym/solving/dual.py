@@ -128,7 +128,10 @@ def model(arrays: Arrays, multipliers: Floats) -> tuple[Floats, Floats, float]:
         scores *= np.divide(weights, partition, out=partition)
         logs.append(weights @ top)
 
-    return *arrays.features.through(multipliers, normalise), float(sum(logs))
+    if multipliers.any():
+        return *arrays.features.through(multipliers, normalise), float(sum(logs))
+    normalise(mass := np.zeros(arrays.shape), slice(None))
+    return mass, arrays.features.totals(mass), float(logs[0])
 
 
 def centred(scores: Floats, mass: Floats) -> Floats:

@@ -69,7 +69,7 @@ def examine(
 def _part(features: Features, mass: Floats, unknowns: int) -> tuple[Features, Floats] | None:
     """A part of a tall table that should still span the features."""
     size, (outcomes, contexts) = max(2000, 10 * unknowns), mass.shape
-    if contexts >= 2 * size:
+    if contexts >= 2 * size and contexts * unknowns >= 100_000:
         rows = np.arange(0, contexts, contexts // size)
         return features.at(rows), mass[:, rows]
     if contexts == 1 and outcomes >= 2 * size and isinstance(features, Cellwise):
@@ -127,5 +127,5 @@ def _inverse(features: Features, mass: Floats, penalty: Floats) -> Floats | None
     factor, failed = lapack.dpotrf(hessian.T, lower=1, overwrite_a=1)
     if failed:
         return None
-    half = lapack.dpotri(factor, lower=1, overwrite_c=1)[0]
-    return np.asarray(half + np.tril(half, -1).T)
+    root = lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]
+    return np.asarray(root.T @ root)

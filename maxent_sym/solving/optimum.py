@@ -47,9 +47,14 @@ def settle(
     *,
     persist: bool = True,
     tolerance: float = 0.0,
+    proved: float = 0.0,
 ) -> Optimum:
-    """With `persist`, a failure is followed by a search for a face, and by better coordinates."""
-    coordinates, search = Coordinates.of(arrays), Search(progress, persist, tolerance)
+    """Newton's method stops at `tolerance`, and the shortfall must be shown to be within `proved`.
+
+    With `persist`, a failure is followed by a search for a face, and by better coordinates.
+    """
+    coordinates = Coordinates.of(arrays)
+    search = Search(progress, persist, tolerance, max(CLOSE, proved))
     # With this many free weights, a diverging fit is too slow a way to find the first face.
     many = np.count_nonzero(coordinates.arrays.penalty == 0) > 500
     optimum = search.within(coordinates, never_seen(arrays, coordinates) if many else None)
@@ -61,11 +66,6 @@ def settle(
             if (retried := search.within(whitened, None)).status is not Status.NOT_CONVERGED:
                 return retried
     return optimum
-
-
-def provable(tolerance: float) -> float:
-    """What can be proved cheaply of a shortfall that Newton's method puts at `tolerance`."""
-    return max(CLOSE, LOOSENESS * tolerance)
 
 
 def unique_dual(coordinates: Coordinates) -> Dual:
@@ -95,6 +95,7 @@ class Search:
     progress: Progress | None
     persist: bool
     tolerance: float
+    proved: float
 
     def within(self, whole: Coordinates, face: Face | None) -> Optimum:
         """Fit and test; where the test fails, move to a smaller face and try again."""
@@ -127,7 +128,7 @@ class Search:
         return point, Fit(multipliers, point.mass, point.value, tuple(recorder.iterates))
 
     def _judged(self, coordinates: Coordinates, point: Point, fit: Fit) -> Optimum | None:
-        within, arrays = provable(self.tolerance), coordinates.arrays
+        within, arrays = self.proved, coordinates.arrays
         if (evidence := examine(coordinates, point, within)).holds(within):
             return Optimum(Status.OPTIMAL, fit, evidence, flat=np.zeros((0, len(fit.multipliers))))
         found = dependence(coordinates, tight(Dual(arrays), point) & (arrays.penalty == 0))

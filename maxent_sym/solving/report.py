@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from maxent_sym.display.blocks import Block, Formula, Heading, Math, Paragraph, Table, Text, prose
 from maxent_sym.display.layout import extent
 from maxent_sym.solving import verdict as wording
+from maxent_sym.solving.decide import is_small
+from maxent_sym.solving.rounding import rounded
 from maxent_sym.solving.solution import Solution
 from maxent_sym.solving.tables import (
     ROWS,
@@ -29,6 +31,10 @@ _ESCAPE = Words(
 _NO_DIGITS = Words(
     "No exact answer was computed: this problem, or that many digits of it, is past the budget.",
     "没有给出精确解：问题的规模或所要的位数超出了计算预算。",
+)
+_ROUNDED = Words(
+    "No exact answer was computed: the constraints hold only to rounding. State them as fractions.",
+    "没有给出精确解：各约束只在舍入误差的范围内成立，请改用分数给出。",
 )
 _NO_FORM = Words(
     "No closed form was found; the decimals are right to the digits shown.",
@@ -106,7 +112,10 @@ def distribution(solution: Solution) -> list[Block]:
 def exact(solution: Solution) -> list[Block]:
     problem, answer = solution.problem, solution.exact
     if answer is None:
-        return [Paragraph(_NO_DIGITS)] if solution.wants_exact else []
+        if not solution.wants_exact:
+            return []
+        is_rounded = solution.optimum.borderline and is_small(problem) and rounded(problem).any()
+        return [Paragraph(_ROUNDED if is_rounded else _NO_DIGITS)]
     cells = list(answer.probabilities.items())[:ROWS]
     rows = [
         [*cell_labels(problem.contexts, problem.outcomes, *cell), _shown(number)]

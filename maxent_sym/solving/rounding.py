@@ -7,31 +7,46 @@ from typing import Any
 import numpy as np
 
 from maxent_sym.problem.arrays import Floats, Mask
-from maxent_sym.problem.numbers import exact
+from maxent_sym.problem.numbers import exact, is_sympy
 from maxent_sym.problem.problem import Problem
 from maxent_sym.solving.dual import EPSILON
 
+DIGITS = 60  # of an irrational number, in exact arithmetic
+
 
 def slack(problem: Problem, sizes: Floats) -> Floats:
-    """How far rounding may have moved each target, if it is a sum of terms of that size.
+    """How far rounding may have moved each target, if it is a sum of terms of that size."""
+    view = problem.exact
+    if view.is_rational:
+        return _of_floats(problem, sizes)
+    # Two spellings of one irrational number need not round alike.
+    constraints = zip(view.features, view.lower, view.upper, strict=True)
+    parts = [max(map(_irrational, {*cells.values(), *ends})) for cells, *ends in constraints]
+    return np.asarray(_of_floats(problem, sizes) + np.array(parts) * 10.0 ** (5 - DIGITS))
 
-    It is 0 unless the feature's values were computed, or the target is a float of 15 to 17 digits.
-    """
+
+def rounded(problem: Problem) -> Mask:
+    """The constraints that hold a computed float, even one that was pasted as text."""
+    view = problem.exact
+    pasted = [max(map(_digits, pair)) > 15 for pair in zip(view.lower, view.upper, strict=True)]
+    return np.where(pasted, True, _of_floats(problem, problem.arrays.features.largest) > 0)
+
+
+def _of_floats(problem: Problem, sizes: Floats) -> Floats:
+    """0 unless the feature's values were computed, or the target is a float of 15 to 17 digits."""
     summed = (2 + np.sqrt(problem.cells)) * EPSILON * sizes
     result = np.where(_computed_features(problem), summed, 0)
     for i, bounds in problem.features.bounds.items():
         for bound in bounds:
             if isinstance(bound, float) and _digits(bound) >= 15:
-                last_place = 10.0 ** int(_printed(bound).exponent)
-                result[i] = max(result[i], summed[i], last_place / 2)
+                result[i] = max(result[i], summed[i], 10.0 ** int(_printed(bound).exponent) / 2)
     return result
 
 
-def rounded(problem: Problem) -> Mask:
-    """The constraints with some slack, or with a computed target that was pasted as text."""
-    view = problem.exact
-    pasted = [max(map(_digits, pair)) > 15 for pair in zip(view.lower, view.upper, strict=True)]
-    return np.array(pasted, bool) | (slack(problem, problem.arrays.features.largest) > 0)
+def _irrational(number: Any) -> float:
+    """The size of the terms that a fraction can only approximate."""
+    terms = number.as_ordered_terms() if is_sympy(number) else ()
+    return sum(abs(complex(term)) for term in terms if not term.is_Rational)
 
 
 def _computed_features(problem: Problem) -> list[bool]:

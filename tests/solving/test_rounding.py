@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import sympy
 
 import maxent_sym as ms
 from tests.solving.tables import die, moments
@@ -72,6 +73,19 @@ def test_a_tiny_target_is_meant_unless_it_cannot_be():
 def test_a_typed_target_reaches_the_edge_of_a_computed_feature():
     solution = ms.solve(moments([1, 2, 3], mean=(lambda y: 0.7 * y, 2.1)))
     assert solution.probabilities.tolist() == [[0, 0, 1]]
+
+
+def test_two_spellings_of_an_irrational_edge_are_one():
+    quarter = sympy.pi / 4
+    machin = 4 * sympy.atan(sympy.Rational(1, 5)) - sympy.atan(sympy.Rational(1, 239))
+    for edge, mean in ((quarter, machin), (machin, quarter)):
+        assert ms.solve(moments([0, 1], mean=(edge * sympy.Symbol("y"), mean))).status == "boundary"
+    assert ms.solve(die(equals=6 - sympy.exp(-200))).status == "optimal"
+    assert ms.solve(die(equals=6 + sympy.exp(-200))).status == "infeasible"
+
+
+def test_rounding_is_given_as_the_reason_for_no_exact_answer():
+    assert "only to rounding" in ms.solve(die(equals=6.000000000000001), exact=True).text(width=200)
 
 
 def test_a_conflict_does_not_blame_rounding():

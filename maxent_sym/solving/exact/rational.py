@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_mat
 from maxent_sym.problem.arrays import Arrays, Cellwise, Floats, Mask
 from maxent_sym.problem.exact import ExactView
 from maxent_sym.problem.numbers import is_sympy
+from maxent_sym.solving.rounding import DIGITS
 
 Cell = tuple[int, int]  # (context, outcome)
 
@@ -30,7 +31,7 @@ class Rational:
     shape: tuple[int, int]  # (outcomes, contexts)
 
     @classmethod
-    def of(cls, view: ExactView, digits: int = 60) -> Self:
+    def of(cls, view: ExactView, digits: int = DIGITS) -> Self:
         """Irrational numbers are replaced by fractions that agree with them to `digits`."""
 
         @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from scipy.linalg import lapack
@@ -10,6 +10,7 @@ from scipy.linalg import lapack
 from maxent_sym.problem.arrays import Cellwise, Factored, Features, Floats, Mask
 from maxent_sym.solving.dual import Dual, Point
 from maxent_sym.solving.hessian.covariance import (
+    FEW_OUTCOMES,
     Precision,
     covariance,
     grams,
@@ -21,7 +22,7 @@ from maxent_sym.solving.hessian.diagonal import Diagonal, Inverse
 from maxent_sym.solving.hessian.sample import Sampler
 
 MATRIX_LIMIT = 4000  # features; past this no features × features matrix is ever made
-_CHEAP = 50e-6  # seconds: a Hessian below this is not worth approximating
+_CHEAP = 80e-6  # seconds: a Hessian below this is not worth approximating
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +54,12 @@ class Curvature:
         if is_sparse(self.features):
             pairs = outcomes**2 / 2 if isinstance(self.features, Factored) else 2
             products = pairs * (3e5 + 5 * share * int(stored(self.features).size) ** 2 / rows)
+        elif isinstance(self.features, Factored) and outcomes <= FEW_OUTCOMES:
+            width = count // self.features.coding.shape[1]
+            pairs = outcomes * (outcomes - 1) // 2
+            products = share * rows * _grams_price(pairs, width) + 4e3 * min(pairs, width)
         else:
-            products = share * rows * count * (3 + count / 200)
+            products = share * rows * count * (2 + count / 200)
         return 1e-9 * (products + count**2 * (5 + count / 200))
 
     @cached_property
@@ -64,10 +69,11 @@ class Curvature:
             return np.inf
         (outcomes, contexts), width = features.shape, features.width
         rows = contexts * self._sampler.share(width)
-        price = rows * width * (1.5 + width / 200) + width**2 * (8 + width / 50) + 4e4
-        return 1e-9 * outcomes * price if outcomes * width**2 < 2 * MATRIX_LIMIT**2 else np.inf
+        factors = outcomes * (width**2 * (8 + width / 50) + 4e4)
+        price = rows * _grams_price(outcomes, width) + factors
+        return 1e-9 * price if outcomes * width**2 < 2 * MATRIX_LIMIT**2 else np.inf
 
-    @property
+    @cached_property
     def is_cheap(self) -> bool:
         return self.matrix_price < _CHEAP
 
@@ -79,27 +85,27 @@ class Curvature:
 
     def matrix(self, point: Point) -> Inverse:
         """The whole Hessian: on a sample if the table is tall, in single precision if that does."""
-        movable = self._movable
-        features, mass = self._sampler.draw(point.mass, int(movable.sum()))
+        movable, floor = self._movable, self._floor(point)
+        features, mass = self._sampler.draw(point.mass, int(np.count_nonzero(movable)))
         features = features.only(movable)
-        floor = self._floor(point)
+        hessians: dict[Precision, Floats] = {}
+        factors: dict[bytes, Floats] = {}  # for the last few sets of free multipliers
 
-        @lru_cache(2)
-        def hessian(precision: Precision) -> Floats:
-            matrix = covariance(features, mass, precision)
-            matrix.flat[:: len(matrix) + 1] += self.dual.arrays.penalty[movable]
-            return matrix
-
-        @lru_cache(4)
-        def factor(chosen: bytes) -> Floats:
-            free = np.frombuffer(chosen, bool)
-            block = ... if free[movable].all() else np.ix_(free[movable], free[movable])
-            return self._factor(lambda p: hessian(p)[block], floor[free])
+        def hessian(precision: Precision, free: Mask) -> Floats:
+            if precision not in hessians:
+                matrix = hessians[precision] = covariance(features, mass, precision)
+                matrix.flat[:: len(matrix) + 1] += self.dual.arrays.penalty[movable]
+            kept = free[movable]
+            return hessians[precision][... if kept.all() else np.ix_(kept, kept)]
 
         def inverse(gradient: Floats, free: Mask) -> Floats:
-            direction = np.zeros(len(gradient))
-            if free.any():
-                direction[free] = _solved(factor(free.tobytes()), gradient[free])
+            direction, moving = np.zeros(len(gradient)), gradient[free]
+            if len(moving):
+                if (key := free.tobytes()) not in factors:
+                    if len(factors) > 3:
+                        factors.clear()
+                    factors[key] = self._factor(partial(hessian, free=free), floor[free])
+                direction[free] = lapack.dpotrs(factors[key], moving, lower=1)[0]
             return direction
 
         return inverse
@@ -131,7 +137,7 @@ class Curvature:
 
     @cached_property
     def _diagonal(self) -> Diagonal:
-        return Diagonal(self.features, self.dual.arrays.penalty)
+        return Diagonal(self.features, self.dual.arrays.penalty, self.dual.arrays.weights)
 
     @cached_property
     def _sampler(self) -> Sampler:
@@ -177,11 +183,12 @@ class Curvature:
         return factor
 
 
+def _grams_price(number: int, width: int) -> float:
+    """Nanoseconds a row."""
+    return width * (1 + number * (0.6 + width / 120))
+
+
 def _cholesky(matrix: Floats, ridge: Floats) -> tuple[Floats, int]:
     shifted = matrix.copy()
     shifted.flat[:: len(matrix) + 1] += ridge
     return lapack.dpotrf(shifted.T, lower=1, overwrite_a=1, clean=0)
-
-
-def _solved(factor: Floats, gradient: Floats) -> Floats:
-    return np.asarray(lapack.dpotrs(factor, gradient, lower=1)[0])

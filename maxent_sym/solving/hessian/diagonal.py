@@ -16,6 +16,7 @@ Inverse = Callable[[Floats, Mask], Floats]  # (gradient, free multipliers) -> di
 class Diagonal:
     features: Features
     penalty: Floats
+    weights: Floats  # P̃(x)
 
     def inverse(self, mass: Floats, floor: Floats, precision: Precision) -> Inverse:
         sums, squares = self._moments(spread(mass))
@@ -53,13 +54,24 @@ class Diagonal:
     def _moments(self, weights: Floats) -> tuple[Floats, Floats]:
         """Σ weights × f and Σ weights × f²."""
         features = self._by_outcome
-        sums = features.totals(weights)
         if isinstance(features, Factored) and isinstance(features.columns, np.ndarray):
-            coded, runs = features.coding.T @ weights, pieces(*features.columns.shape)
-            squares = sum(coded[:, run] @ np.square(features.columns[run]) for run in runs)
-            ones = coded.sum(axis=1, keepdims=True)[:, : int(features.constant)]
-            return sums, np.hstack([ones, squares]).ravel()
+            # A full column has much the same moments under any weights, which saves two passes.
+            totals = weights.sum(axis=1) @ features.coding
+            sums, squares = (np.outer(totals, row).ravel() for row in self._column_moments)
+            return sums, squares
+        sums = features.totals(weights)
         return sums, sums if self._squares is None else self._squares.totals(weights)
+
+    @cached_property
+    def _column_moments(self) -> Floats:
+        assert isinstance(self.features, Factored)
+        columns, first = self.features.columns, int(self.features.constant)
+        moments = np.zeros((2, self.features.width))
+        for run in pieces(*columns.shape):
+            moments[0, first:] += self.weights[run] @ columns[run]
+            moments[1, first:] += self.weights[run] @ np.square(columns[run])
+        moments[:, :first] = 1
+        return moments
 
     @cached_property
     def _squares(self) -> Features | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from maxent_sym.problem.arrays import Cellwise, Factored, Features, Floats, Indices, pieces
 
@@ -24,7 +25,7 @@ class Sampler:
     def size(self, unknowns: int) -> int | None:
         """None if the table is short, or of a kind that is not sampled."""
         features = self.features
-        if self.rows < 4000:
+        if self.rows < 4000 or self.rows * unknowns < 100_000:
             return None
         if isinstance(features, Cellwise):
             return self.generosity * max(2000, 35 * unknowns) if features.shape[1] == 1 else None
@@ -40,13 +41,14 @@ class Sampler:
         if size is None:
             return features, mass
         if isinstance(features, Cellwise):
-            drawn, chance = _drawn(mass[:, 0] + 1e-4 / len(mass), size)
+            drawn, chance = self._drawn(mass[:, 0] + 1e-4 / len(mass), size)
             return features.among(drawn), mass[drawn] / chance[:, None]
         stride = 1 if self._leverage is not None else max(1, self.rows // (3 * size))
         some = mass[:, ::stride]
         weights = some.sum(axis=0)
         doubt = 1.0001 * weights - np.einsum("yx,yx->x", some, some) / weights
-        drawn, chance = _drawn(doubt if self._leverage is None else doubt * self._leverage, size)
+        shares = doubt if self._leverage is None else doubt * self._leverage
+        drawn, chance = self._drawn(shares, size)
         if 2 * len(drawn) > self.rows:  # too many to be worth a copy
             return features, mass
         return features.at(stride * drawn), some[:, drawn] * (stride / chance)
@@ -65,9 +67,12 @@ class Sampler:
         lengths = [np.square(columns[run, spiky]) @ (len(columns) / squares) for run in runs]
         return np.asarray(columns.shape[1] + np.concatenate(lengths))
 
+    def _drawn(self, shares: Floats, size: int) -> tuple[Indices, Floats]:
+        """A seeded sample of at most about that size, and the chance that each of its rows had."""
+        chance = np.fmin(shares * (size / shares.sum()), 1)
+        drawn = np.flatnonzero(self._lots[: len(chance)] < chance)
+        return drawn, chance[drawn]
 
-def _drawn(shares: Floats, size: int) -> tuple[Indices, Floats]:
-    """A seeded sample of at most about that size, and the chance that each of its rows had."""
-    chance = np.fmin(shares * (size / shares.sum()), 1)
-    drawn = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
-    return drawn, chance[drawn]
+    @cached_property
+    def _lots(self) -> NDArray[np.float32]:
+        return np.random.default_rng(0).random(self.rows, np.float32)

@@ -27,7 +27,7 @@ class Inverses:
         if curvature.is_cheap:
             return curvature.matrix(point)
         if self.secants is None:
-            if self.products and (self.products.count / 2 + 3) * step < curvature.matrix_price:
+            if self.products and (self.products.count + 2) / 2 * step < curvature.matrix_price:
                 return partial(self.products.solve, point, enough)
             self.secants = Secants(self._first(point))
         elif self.promises:
@@ -49,8 +49,8 @@ class Inverses:
             self.matrices += 1
             if self.matrices >= 4:  # the samples seem to miss rows that matter
                 self.curvature = replace(curvature, generosity=4 * curvature.generosity)
-        elif not self.matrices and curvature.blocks_price <= min(
-            budget, curvature.matrix_price / 2
+        elif not self.matrices and 2 * curvature.blocks_price <= min(
+            budget, curvature.matrix_price
         ):
             self.secants, self.promises = Secants(curvature.blocks(point)), []
 

@@ -11,7 +11,7 @@ from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
 from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
 
-from maxent_sym.checking.judge import Context, judge
+from maxent_sym.checking.judge import judge
 from maxent_sym.checking.reports.report import Report
 from maxent_sym.errors import InputError
 from maxent_sym.reading.document import Piece, Prose
@@ -41,7 +41,7 @@ class Cells:
             pieces += (*earlier.pieces, Prose("\n\n"))
             macros = earlier.macros
         document = read_text(text, kind=kind_of(text), macros=macros)
-        steps, _ = judge(document, problem=problem, context=Context(tuple(pieces)))
+        steps = judge(document, problem=problem, earlier=pieces)
         self._texts[key] = text  # only now, so that a cell that was refused leaves no trace
         return Report(steps, document, "<cell>")
 

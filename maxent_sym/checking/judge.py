@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from maxent_sym.checking.context.claims import Claim
 from maxent_sym.checking.context.matter import Matter
-from maxent_sym.checking.context.state import Context as InForce
+from maxent_sym.checking.context.state import Context
 from maxent_sym.checking.finding import Finding
 from maxent_sym.checking.roles import side_conditions
 from maxent_sym.checking.roles.links import judge_link
@@ -35,17 +35,10 @@ _TOO_DEEP = Words("too deeply nested to check", "嵌套太深，无法检查")
 _SKIPPED = Words("skipped at the author's request", "按作者的注释跳过")
 
 
-@dataclass(frozen=True)
-class Context:
-    """The text that came before, such as a notebook's earlier cells."""
-
-    pieces: tuple[Piece, ...] = ()
-
-
 def judge(
-    document: Document, *, problem: Problem | None = None, context: Context | None = None
-) -> tuple[tuple[Finding, ...], Context]:
-    earlier = context.pieces if context else ()
+    document: Document, *, problem: Problem | None = None, earlier: Sequence[Piece] = ()
+) -> tuple[Finding, ...]:
+    """`earlier` is the text that came before, such as a notebook's other cells."""
     pieces = (*earlier, *document.pieces)
     review: Review | None = None
     if problem is not None:
@@ -59,7 +52,7 @@ def judge(
         if finding.piece >= len(earlier)
     ]
     findings.sort(key=lambda finding: finding.piece)
-    return tuple(findings), Context((*pieces, Prose("\n\n")))
+    return tuple(findings)
 
 
 def _parts(pieces: Sequence[Piece]) -> Iterable[list[tuple[int, Piece]]]:
@@ -76,13 +69,13 @@ def _parts(pieces: Sequence[Piece]) -> Iterable[list[tuple[int, Piece]]]:
 
 
 def _judged(script: Script, review: Review | None) -> Iterator[Finding]:
-    in_force = InForce.of(script)
+    context = Context.of(script)
     for at in range(len(script.statements)):
-        yield from _findings(in_force, script.statements, at, review)
+        yield from _findings(context, script.statements, at, review)
 
 
 def _findings(
-    context: InForce, statements: Sequence[Statement], at: int, review: Review | None
+    context: Context, statements: Sequence[Statement], at: int, review: Review | None
 ) -> Iterator[Finding]:
     statement, later = statements[at], statements[at + 1 : at + 12]
     context.enter(statement)
@@ -104,7 +97,7 @@ def _findings(
 
 
 def steps_of(
-    context: InForce, statement: Statement, later: Sequence[Statement], review: Review | None = None
+    context: Context, statement: Statement, later: Sequence[Statement], review: Review | None = None
 ) -> Iterator[Step]:
     """The verdicts on one statement's links; what it defines or assumes is in force afterwards."""
     if not statement.links:

@@ -115,6 +115,7 @@ CASES = {
         r"$$\arg\max_q \prod_k q_k^{n_k} = \arg\min_q \sum_k n_k \log q_k$$",
         "unchecked",
     ),
+    "a long sum": (r"So $\sum_{i=1}^{100} \frac{1}{100} = 1$", "proved"),
     "an integral": (r"$$\int_0^1 x \, dx = 1$$", "unchecked"),
     "a matrix": (r"$$\nabla_w (w^T A w) = 2 A^T w$$", "unchecked"),
     "a function of unknown form": (r"$$\frac{\partial}{\partial t} \log p(x;t) = 0$$", "unchecked"),

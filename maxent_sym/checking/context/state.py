@@ -134,12 +134,15 @@ class Context:
 
     def trust(self, claim: Claim, relation: Relation, line: int, standing: Standing) -> None:
         """Assume what we could not prove. It ends any earlier section's clashing equations."""
+        repeated = any(
+            premise.source == str(claim) and not premise.hard for premise in self.premises
+        )
         self.assume(claim, relation, line, standing)
         new = self.premises[-1]
         if new.is_implicit and standing == Standing.DERIVED:
             self.premises.pop()
             self.clouded |= self.families(relation.difference)
-        if new.is_implicit or self.is_consistent(relation):
+        if repeated or new.is_implicit or self.is_consistent(relation):
             return
         earlier = (p for p in self.premises if p.is_equation and p.section < self.section)
         clashing = [premise for premise in earlier if premise.symbols & new.symbols]
@@ -157,10 +160,8 @@ class Context:
         """Any stated equation on a model, but for a sum of its entries that comes to 1."""
         if premise.standing != Standing.STATED or not premise.is_equation or premise.fact.solves:
             return False
-        parts = list(subterms(premise.fact.relation.difference))
-        numbers = {abs(part.value) for part in parts if isinstance(part, Number)}
-        normalises = numbers <= {0, 1} and all(map(self.is_model, premise.symbols))
-        normalises &= not any(isinstance(part, Position) for part in parts)
+        difference = premise.fact.relation.difference
+        normalises = all(map(self.is_model, premise.symbols)) and is_unweighted(difference)
         return any(map(self.is_model, premise.symbols)) and not normalises
 
     def rethink(self) -> None:
@@ -221,3 +222,10 @@ def _summed_symbol(term: Term) -> Symbol | None:
     *sums, last = subterms(term)
     whole = bool(sums) and all(isinstance(part, Sum) for part in sums)
     return last.symbol if whole and isinstance(last, Entry) else None
+
+
+def is_unweighted(term: Term) -> bool:
+    """Whether it only adds entries up against 1, as a normalisation does and a mean does not."""
+    parts = list(subterms(term))
+    numbers = {abs(part.value) for part in parts if isinstance(part, Number)}
+    return numbers <= {0, 1} and not any(isinstance(part, Position) for part in parts)

@@ -181,11 +181,20 @@ class Trial:
         matter = self.matter
         solving = matter.is_first or may_be_at_optimum(matter.statement)
         premises = matter.context.in_force(relation, solving=solving and not matter.differentiates)
+        premises = [premise for premise in premises if not self.is_idle(premise, relation)]
         if self.literal:
             return premises
         if lagrangian := self.lagrangian:
             premises = [p for p in premises if not self.is_enforced(p, lagrangian, relation)]
         return self.keeping_slope(premises) if matter.differentiates else premises
+
+    def is_idle(self, premise: Premise, relation: Relation) -> bool:
+        """A mean matched to data that the claim never mentions says nothing about the claim."""
+        if not premise.hard or premise.standing != Standing.STATED or self.literal:
+            return False
+        data = {x for x in premise.symbols if self.matter.context.is_distribution(x)}
+        unsaid = data - relation.difference.symbols
+        return any(len(x.sorts) > 1 and not self.matter.context.is_model(x) for x in unsaid)
 
     @cached_property
     def lagrangian(self) -> Lagrangian | None:

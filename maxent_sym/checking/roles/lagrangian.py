@@ -7,7 +7,7 @@ from contextlib import suppress
 from maxent_sym.checking.context.claims import Claim
 from maxent_sym.checking.context.matter import Matter
 from maxent_sym.checking.context.premises import Premise, Standing, cited
-from maxent_sym.checking.context.state import Context, Lagrangian, Slope
+from maxent_sym.checking.context.state import Context, Lagrangian, Slope, is_unweighted
 from maxent_sym.logic.decide import screen
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.substitution import subterms
@@ -72,7 +72,11 @@ def recognise(matter: Matter, head: s.Name, value: Term) -> None:
             head.base,
             frozenset(variables),
             {multiplier: residual.symbols for multiplier, residual in enforced.items()},
-            frozenset(m for m, residual in enforced.items() if residual.symbols <= variables),
+            frozenset(
+                m
+                for m, residual in enforced.items()
+                if residual.symbols <= variables and is_unweighted(residual)
+            ),
         )
     }
     context.premises = [p for p in context.premises if not _is_of_an_earlier_problem(p, context)]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from maxent_sym.checking.context.matter import Matter
 from maxent_sym.checking.context.trial import Trial
 from maxent_sym.checking.mistakes import unbalanced_brackets
-from maxent_sym.checking.verdicts.repair import first_proved
+from maxent_sym.checking.verdicts.repair import MAX_LENGTH, first_proved
 from maxent_sym.checking.verdicts.rulings import proved
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.reading.notation import syntax as s
@@ -52,8 +52,8 @@ def unbalanced(matter: Matter) -> Step | None:
     whole = " ".join(side.text for side in matter.statement.sides)
     if error is None or _imbalance(matter, whole) is None:
         return None
-    candidates = list(unbalanced_brackets.rebalanced(claim, left=bool(on_left)))
-    repair = first_proved(Trial(matter, claim), candidates)
+    candidates = unbalanced_brackets.rebalanced(claim, left=bool(on_left))
+    repair = first_proved(Trial(matter, claim), candidates if len(whole) <= MAX_LENGTH else ())
     if repair is None and not matter.statement.display:
         return None  # prose may carry the other half
     message = _BRACKETS.fill(title=mistake.title, reason=error.reason)

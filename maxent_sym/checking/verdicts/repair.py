@@ -14,6 +14,7 @@ from maxent_sym.reading.notation.tokens import spell, tokenize
 from maxent_sym.reading.notation.twists import Twist
 
 _MEANT = {Twist.MODEL, Twist.WIDE_SUM}
+MAX_LENGTH = 2000  # characters; each candidate is read afresh
 MAX_CANDIDATES = 150  # for each mistake
 
 
@@ -24,6 +25,8 @@ class Repair:
 
 
 def find_repair(trial: Trial, *, telling_only: bool) -> Repair | None:
+    if len(str(trial.claim)) > MAX_LENGTH:
+        return None
     suspect = Suspect(trial)
     mistakes = [each for each in MISTAKES.values() if each.telling or not telling_only]
     mistakes.sort(key=lambda each: not each.symptom(suspect))

@@ -16,6 +16,7 @@ from maxent_sym.logic.latex import latex
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Derivative, Relation, as_term
+from maxent_sym.reading.meaning.glossary import root_of
 from maxent_sym.words import Words
 
 MAX_SLOPES = 12
@@ -79,7 +80,8 @@ def note_slope(trial: Trial) -> None:
     body, by, of = found[0].body, found[0].by, matter.objective
     scalar = all(index in by.free or index.name in "xs" for index in body.free)  # per context
     known = any(s.of == of and s.fact.solves == by.symbol and s.armed for s in context.slopes)
-    if scalar and not known:
+    malformed = of in map(root_of, context.glossary.faulty)
+    if scalar and not (known or malformed):
         text = f"{matter.statement.sides[0].text} = 0"
         fact = cited(Relation(head, "=", as_term(0)), text, matter.line, by.symbol)
         context.slopes = [*context.slopes[-MAX_SLOPES:], Slope(of, fact)]

@@ -54,7 +54,8 @@ class Glossary:
             *(old for old in earlier if not _replaces(definition, old)),
             definition,
         ]
-        self.faulty.pop(definition.head.base, None)
+        if not definition.restated:
+            self.faulty.pop(definition.head.base, None)
         self.unread.pop(definition.head.family, None)
         self._forget(definition.head.base)
 

@@ -31,6 +31,11 @@ class Ranges:
             raise s.Unreadable(_PARTIAL)
         if high.isdecimal() and len(high) < 7 and 0 <= int(high) - int(low) < MAX_LISTED:
             sort = self.listing([str(value) for value in range(int(low), int(high) + 1)])
+        elif high.isdecimal():
+            if len(high) > 9 or int(high) < int(low):
+                raise s.Unreadable(_PARTIAL)
+            size = int(high) - int(low) + 1
+            sort = Sort(str(size) if low == "1" else f"|{low}..{high}|", size)
         elif low in ("0", "1"):
             sort = Sort(_set_name(high) if low == "1" else f"{high}+1".removesuffix("-1+1"))
             sort = sort if self.first.get(sort, int(low)) == int(low) else Sort(f"({sort.name})")

@@ -166,11 +166,9 @@ class MaxEntClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _is_ready(X: Any, y: Any) -> bool:
     """Whether these are plain arrays that scikit-learn's slow checks would pass unchanged."""
-    if type(X) is not np.ndarray or type(y) is not np.ndarray or not X.size:
+    if type(X) is not np.ndarray or type(y) is not np.ndarray or y.dtype.kind not in "biu":
         return False
-    return (
-        X.ndim == 2 and X.dtype == np.float64 and y.shape == X.shape[:1] and y.dtype.kind in "biu"
-    )
+    return X.ndim == 2 and X.size > 0 and X.dtype == np.float64 and y.shape == X.shape[:1]
 
 
 def _repeats(X: Any) -> bool:

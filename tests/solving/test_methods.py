@@ -105,3 +105,12 @@ def test_large_problems_meet_the_optimality_equations(shape):
 def test_a_bad_option_is_named_with_its_value(option, value):
     with pytest.raises(ms.InputError, match=f"{option} is {value!r}"):
         ms.solve(die(equals=4.5), **{option: value})
+
+
+def test_newton_turns_to_the_whole_hessian_where_blocks_crawl():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 90)) * (rng.random((300, 90)) < 0.05)
+    X *= 10 ** rng.uniform(-2.5, 2.5, 90)
+    solution = ms.solve(ms.Problem.from_arrays(X, rng.integers(10, size=300), sigma=3))
+    assert solution.status == "optimal"
+    assert len(solution.trace) < 200

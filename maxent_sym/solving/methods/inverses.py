@@ -20,6 +20,7 @@ class Inverses:
         self.secants: Secants | None = None
         self.products = None if curvature.is_cheap or self._has_start() else Products(curvature)
         self.promises: list[float] = []  # since the last purchase
+        self.steps = 0  # since the last whole matrix
         self.matrices = 0
 
     def at(self, point: Point, enough: float) -> Inverse:
@@ -37,21 +38,23 @@ class Inverses:
     def learn(self, before: Point, after: Point, promise: float) -> None:
         if self.secants is not None:
             self.promises.append(promise)
+            self.steps += 1
             self.secants.learn(self.curvature.dual, before, after)
 
     def _consider_buying(self, point: Point, enough: float) -> None:
         curvature = self.curvature
         # No more than a few times what was spent since the last one, in case it helps little.
-        steps = min(2.5 * len(self.promises), self._to_go(enough) / 2 - 1)
-        budget = steps * curvature.evaluation_price
-        if curvature.matrix_price <= budget:
-            self.secants, self.promises = Secants(curvature.matrix(point)), []
+        step, saving = curvature.evaluation_price, self._to_go(enough) / 2 - 1
+        budget = min(2.5 * len(self.promises), saving) * step
+        # Blocks that are bought again and again must not put the whole matrix off for ever.
+        price = curvature.matrix_price
+        is_overdue = price <= min(self.steps, saving) * step
+        if price <= budget or is_overdue:
+            self.secants, self.promises, self.steps = Secants(curvature.matrix(point)), [], 0
             self.matrices += 1
             if self.matrices >= 4:  # the samples seem to miss rows that matter
                 self.curvature = replace(curvature, generosity=4 * curvature.generosity)
-        elif not self.matrices and 2 * curvature.blocks_price <= min(
-            budget, curvature.matrix_price
-        ):
+        elif not self.matrices and curvature.blocks_price <= min(budget, price) / 2:
             self.secants, self.promises = Secants(curvature.blocks(point)), []
 
     def _has_start(self) -> bool:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from importlib.metadata import version
 
-TOPICS = ("check", "derive", "formats", "interfaces", "prove", "solve", "soundness")
+TOPICS = ("check", "derive", "formats", "fuzz", "interfaces", "prove", "solve", "soundness")
 LIBRARIES = ("maxent-sym", "sympy", "numpy", "scipy", "scikit-learn")
 
 

@@ -13,6 +13,8 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 import maxent_sym as ms
+from benchmarks.__main__ import TOPICS
+from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -92,6 +94,16 @@ def test_the_api_page_has_every_public_name():
     page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
     missing = [name for name in dir(ms) if not re.search(rf"`{name}\b", page)]
     assert missing == ["load_ipython_extension"]  # which only IPython calls
+
+
+def test_the_page_on_checking_has_every_mistake():
+    page = (ROOT / "docs/checking.md").read_text(encoding="utf-8")
+    assert [code for code in MISTAKES if f"| `{code}` |" not in page] == []
+
+
+def test_one_command_runs_every_benchmark():
+    programs = [p for p in ROOT.glob("benchmarks/[a-z]*.py") if b'"__main__"' in p.read_bytes()]
+    assert sorted(path.stem for path in programs) == sorted(TOPICS)
 
 
 def test_the_architecture_names_files_that_exist():

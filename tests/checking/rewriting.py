@@ -9,7 +9,7 @@ from tests.checking.labels import LABELS, text_of
 
 _LETTER = re.compile(
     r"\\(?:text\w*|mathrm|operatorname|mbox|label|tag|color|begin|end)\*?\{[^{}]*\}(?:\{[lcr]+\})?"
-    r"|s\.t\.|\\[A-Za-z]+|Loss|LL|log|exp|ln|max|min|[A-Za-z]"
+    r"|s\.t\.|\\[A-Za-z]+|Loss|LL|old|log|exp|ln|max|min|[A-Za-z]"
 )
 
 # Letters of one kind, each of which an author might well have chosen instead.

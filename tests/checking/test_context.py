@@ -25,6 +25,12 @@ CASES = {
         LAGRANGIAN + r"This gives $$p_i = e^{a - 1 + b c_i}$$",
         "proved",
     ),
+    "the model may be stated first and derived after": (
+        r"We will show that $p_i = e^{b c_i} / \sum_j e^{b c_j}$. "
+        + LAGRANGIAN
+        + r"Then $$p_i = e^{a + b c_i}$$",
+        "false",
+    ),
     "a target that was defined as its own sum is a constant": (
         r"Let $U = \sum_i p_i E_i$ and the Lagrangian "
         r"$L = -\sum_i p_i \ln p_i - b (\sum_i p_i E_i - U)$."

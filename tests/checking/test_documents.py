@@ -35,8 +35,12 @@ def test_a_planted_fault_is_never_proved_and_mostly_found():
         random, text = Random(name), text_of(name)
         lines = [line for line, label in LABELS[name].items() if label == "true"]
         random.shuffle(lines)
-        line, faulty = next((n, new) for n in lines if (new := planted(text, n, random)))
+        slips = ((n, new) for n in lines if (new := planted(text, n, random)))
+        line, faulty = next(slips, (None, None))
+        if faulty is None:
+            continue
         steps = [step for step in steps_of(name, faulty) if step.line == line]
         assert any(step.verdict != "proved" for step in steps), (name, line)
         found.append(any(step.verdict.is_fault and step.repair for step in steps))
+    assert len(found) >= 20
     assert sum(found) >= 0.8 * len(found)

@@ -120,8 +120,10 @@ WRONG_DISTRIBUTION = Mistake(
         "the model's.",
         "联合分布、边缘分布和条件分布长得很像，经验分布和模型分布也是。",
     ),
-    r"$$\sum_{x,y} p(x,y) g(x) = \sum_x g(x) \sum_y p(x,y) = \sum_x g(x) \sum_y p(y|x)$$",
-    r"$$\sum_{x,y} p(x,y) g(x) = \sum_x g(x) \sum_y p(x,y) = \sum_x g(x) p(x)$$",
+    r"With $P(x) > 0$ and $\tilde P(x,y) \ge 0$,"
+    r" $$\sum_x \tilde P(x) g(x) "
+    r"= \sum_{x,y} \tilde P(x,y) g(x) = \sum_x g(x) P(x)$$",
+    r"$$\sum_{x,y} \tilde P(x,y) g(x) = \sum_x g(x) \tilde P(x)$$",
     misplaced,
     telling=False,
 )

@@ -61,7 +61,8 @@ def _taken_on_trust(trial: Trial, step: Step) -> Step:
     stipulated = matter.cue in _STIPULATING
     opens = matter.is_first and not matter.differentiates and trial.claim.sign != "∝"
     if not (opens and (stipulated or trial.fails_at_a_glance)):
-        context.clouded |= context.families(relation.right) - context.families(relation.left)
+        if trial.claim.sign in "=∝":
+            context.clouded |= context.families(relation.right) - context.families(relation.left)
         return step
     stated = stipulated and matter.cue != Cue.SETS
     context.trust(

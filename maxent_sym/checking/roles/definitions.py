@@ -40,6 +40,7 @@ def head_of(context: Context, node: s.Node | None) -> Use | None:
 def define(matter: Matter, head: Use) -> Step:
     context, body = matter.context, matter.claim.right
     step = Step(verdict=Verdict.GIVEN, message=_DEFINES.fill(name=head.name.text))
+    lagrangian.free_the_variable(matter)
     lagrangian.hold_targets(matter)
     try:
         numeric = _numeric_arguments(context, head, body)

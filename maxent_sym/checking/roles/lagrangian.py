@@ -51,6 +51,28 @@ def hold_targets(matter: Matter) -> None:
                 context.assume(claim, relation, matter.line, Standing.STATED)
 
 
+def free_the_variable(matter: Matter) -> None:
+    """A text may state the model first and derive it after: in a Lagrangian, P is any P again."""
+    context, node = matter.context, matter.right
+    if not (node and isinstance(node, s.Terms) and _is_announced(matter)):
+        return
+    names = list(node.names())
+    if any(root_of(name.base) in context.lagrangians for name in names):
+        return
+    bodies = (each.body for each in node.walk() if isinstance(each, s.Iterated))
+    for name in (body for body in bodies if isinstance(body, s.Name)):  # the Σ P of "Σ P = 1"
+        use = context.vocabulary.alphabet.use(name)
+        if context.vocabulary.alphabet.is_probability(use.base) and not use.parameters:
+            rows = context.glossary.definitions.get(use.base, [])
+            for head in [each.head for each in rows if each.head.family == use.family]:
+                context.glossary.withdraw(head)
+            context.glossary.variables.add(use.family)
+
+
+def _is_announced(matter: Matter) -> bool:
+    return bool(_NAMED.search(matter.statement.lead + matter.statement.after[:80]))
+
+
 def recognise(matter: Matter, head: s.Name, value: Term) -> None:
     """If the name just defined is a Lagrangian, its stationary point is now being sought."""
     context = matter.context
@@ -62,7 +84,7 @@ def recognise(matter: Matter, head: s.Name, value: Term) -> None:
     }
     candidates = {x for x in logged if _is_weight(x, value, context)}
     terms = list(_multiplier_terms(value, candidates, context))
-    spoken = _NAMED.search(matter.statement.lead + matter.statement.after[:80])
+    spoken = _is_announced(matter)
     enforced = {m: residual for m, residual in terms if spoken or _is_constraint(residual, context)}
     variables = {x for x in candidates if any(x in r.symbols for r in enforced.values())}
     if not variables:

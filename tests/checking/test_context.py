@@ -98,6 +98,25 @@ CASES = {
         + r"$$H \ge \log n$$",
         "false",
     ),
+    "nor does the case of equality": (
+        r"Equality holds iff $p(x) = q(x)$. We have $$\sum_x p(x) \log \frac{p(x)}{q(x)} \le 0$$",
+        "false",
+    ),
+    "a value from further up proves nothing, and raises no alarm": (
+        r"Set $b = 1$ for the plot. Let $Z = \sum_i e^{b E_i}$. $$\frac{\partial Z}{\partial E_j} = e^{b E_j}$$",
+        "unchecked",
+    ),
+    "a value holds in the sentence that goes on from it": (
+        r"Let $Z = 1 + e^{b c}$. Take $b = 1$. Then $$Z = 1 + e^c$$",
+        "proved",
+    ),
+    "a one-hot target": (r"For one-hot $y_k$, $$-\sum_k y_k \log p_k = -\log p_c$$", "proved"),
+    "a function of a vector, taken at a sample": (
+        r"Let $h(x) = \sigma(w^T x)$ and $J = \sum_i \log h(x^{(i)})$."
+        r" $$\frac{\partial J}{\partial w_j} = \sum_i (1 - h(x^{(i)})) x_j^{(i)}$$",
+        "proved",
+    ),
+    "exact decimals": (r"$$0.3 + 0.5 = 0.9$$", "false"),
     "a remark of one word": (
         r"\begin{align} \log(ab) &= \log a + \log b && \text{product} \end{align}",
         "proved",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import cast
 
@@ -35,6 +35,7 @@ class Read:
     twists: frozenset[Twist] = frozenset()
     notes: tuple[Words, ...] = ()  # what this reading takes for granted
     open: frozenset[Twist] = field(default=frozenset(), compare=False)
+    general: frozenset[str] = frozenset()  # the distributions that were not taken for the model
 
     @property
     def strays(self) -> int:
@@ -84,9 +85,21 @@ class Reader:
     def _read(self, claim: Claim, meaning: Meaning) -> Read:
         scope, twists = Scope(general=self.contrasted(claim)), meaning.reading.twists
         left, right = meaning.read(claim.left, scope), meaning.read(claim.right, scope)
-        sign = cast(Sign, claim.sign if claim.sign in "≤≥<>≠" else "=")
         notes = (*dict.fromkeys(meaning.supplied), *(t.value for t in Twist if t in twists))
-        return Read(Relation(left, sign, right), twists, notes, frozenset(meaning.reading.open))
+        return Read(
+            Relation(left, _sign(claim), right),
+            twists,
+            notes,
+            frozenset(meaning.reading.open),
+            scope.general,
+        )
+
+    def reread(self, claim: Claim, like: Read) -> Read:
+        """Read a claim that has the same left side as `like`, which need not be read again."""
+        left, sign = like.relation.left, _sign(claim)
+        scope = Scope({index.name: index for index in left.free}, general=like.general)
+        right = self.meaning(like.twists).read(claim.right, scope)
+        return replace(like, relation=Relation(left, sign, right))
 
     def readings(self, claim: Claim) -> Iterator[Read]:
         """The usual reading, then those with one or two twists that make a difference."""
@@ -117,3 +130,7 @@ class Reader:
                 return usual
             return wide if wide.strays < usual.strays else usual
         return usual
+
+
+def _sign(claim: Claim) -> Sign:
+    return cast(Sign, claim.sign if claim.sign in "≤≥<>≠" else "=")

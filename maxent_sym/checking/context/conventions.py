@@ -37,6 +37,7 @@ class Trait(Enum):
 _USUALLY_POSITIVE = re.compile(r"\\(beta|tau|sigma|alpha)|[TkNMZ]|k_\{.*B.*\}")
 _USUALLY_WEIGHTS = "hmgnN"  # as arrays: a base measure, a degeneracy or a count
 _CLASSES = re.compile(r"(?i)softmax|cross[- ]entropy|one-hot|交叉熵|独热")
+_ONE_HOT = re.compile(r"(?i)one[- ]?hot|独热")
 _NORMALISERS = re.compile(r"Z|A|C|\\[pP]si|\\Xi")
 
 
@@ -60,12 +61,17 @@ def traits_of(script: Script, vocabulary: Vocabulary) -> dict[str, set[Trait]]:
 class Conventions:
     traits: dict[str, set[Trait]]
     has_classes: bool
+    is_one_hot: bool
     stated_sums: frozenset[Symbol] = frozenset()
     _known: dict[Symbol, list[Premise]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, script: Script, vocabulary: Vocabulary) -> "Conventions":
-        return cls(traits_of(script, vocabulary), bool(_CLASSES.search(script.prose)))
+        return cls(
+            traits_of(script, vocabulary),
+            bool(_CLASSES.search(script.prose)),
+            bool(_ONE_HOT.search(script.prose)),
+        )
 
     def forget(self, stated_sums: set[Symbol]) -> None:
         self.stated_sums = frozenset(stated_sums)

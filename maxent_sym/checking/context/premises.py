@@ -28,6 +28,7 @@ class Premise:
     standing: Standing
     source: str = ""  # as written, so that a repeated statement is held once
     section: int = 0
+    offset: int = 0  # of its statement in the prose
     hard: bool = False  # it fixes a mean of the model, or no instance came quickly
 
     @property

@@ -65,6 +65,7 @@ class Context:
     conventions: Conventions | None
     glossary: Glossary = field(default_factory=Glossary)
     section: int = 0
+    offset: int = 0
     solved_in: int = 0  # the sections before this one hold an earlier Lagrangian
     premises: list[Premise] = field(default_factory=list)
     slopes: list[Slope] = field(default_factory=list)
@@ -90,6 +91,7 @@ class Context:
         return Reader(self.vocabulary, self.glossary, self.section)
 
     def enter(self, statement: Statement) -> None:
+        self.offset = statement.offset
         if statement.section != self.section:
             self.section = statement.section
             self.clouded, self.clouding = self.clouded - self.clouding, set(self.clouded)
@@ -120,7 +122,9 @@ class Context:
         kept = [old for old in self.premises if old.source != premise.source]
         self.premises = [
             *kept,
-            replace(premise, section=self.section, hard=self.is_moment(premise)),
+            replace(
+                premise, section=self.section, offset=self.offset, hard=self.is_moment(premise)
+            ),
         ][-MAX_PREMISES:]
         stale = [p for p in self.premises if p.is_implicit and p.section < self.section][
             :-MAX_IMPLICIT

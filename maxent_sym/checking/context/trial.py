@@ -13,7 +13,7 @@ from maxent_sym.logic.decide import Proof, decide, prove, screen
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.relevance import connected, vocabulary
 from maxent_sym.logic.step import Step, Verdict
-from maxent_sym.logic.substitution import subterms
+from maxent_sym.logic.substitution import Rule, substitute, subterms
 from maxent_sym.logic.terms import (
     Delta,
     Entry,
@@ -29,13 +29,14 @@ from maxent_sym.logic.terms import (
 from maxent_sym.reading.meaning.expressions import axes
 from maxent_sym.reading.meaning.glossary import root_of
 from maxent_sym.reading.notation.twists import Twist
-from maxent_sym.reading.script.cues import is_off_diagonal, may_be_at_optimum
+from maxent_sym.reading.script.cues import is_in_reach, is_off_diagonal, may_be_at_optimum
 from maxent_sym.words import Words
 
 MAX_FAILED_PROOFS = 8  # for one link; a search that fails costs far more than one that succeeds
 
 _CASE = Words("in the case ${case}$", "在 ${case}$ 的情形下")
 _NO_INDEX = Words("cannot tell what varies on the two sides of ∝", "无法确定 ∝ 两边随哪个量变化")
+_ONE_HOT = Words("${name}$ is one-hot at ${index}$", "${name}$ 是在 ${index}$ 处为 1 的独热向量")
 _SIZE = Words("${name} = {size}$", "${name} = {size}$")
 
 
@@ -125,6 +126,8 @@ class Trial:
             yield Attempt(case, premises, absent)
             return
         yield Attempt(read, premises, absent)
+        if one_hot := self.one_hot(read):
+            yield Attempt(one_hot, premises, absent)
         if sizes := self.sizes(read.relation, premises):
             resizer = self.matter.context.resizers.setdefault(
                 frozenset(sizes.items()), Resizer(sizes)
@@ -138,8 +141,27 @@ class Trial:
                 frozenset(map(resizer.symbol, absent)),
             )
 
+    def one_hot(self, read: Read) -> Read | None:
+        """A target that is 1 at the true class, which only one side names."""
+        context, relation = self.matter.context, read.relation
+        classes = relation.left.free ^ relation.right.free
+        if len(classes) != 1 or not (context.conventions and context.conventions.is_one_hot):
+            return None
+        (true,) = classes
+        for symbol in relation.left.symbols - relation.right.symbols:
+            if symbol.sorts == (true.sort,) and symbol.template.startswith(("y_", "t_")):
+                other = Index("k", true.sort)
+                left = substitute(relation.left, {symbol: Rule((other,), Delta(other, true))})
+                note = _ONE_HOT.fill(name=symbol.template[0], index=true.name)
+                return replace(
+                    read, relation=replace(relation, left=left), notes=(*read.notes, note)
+                )
+        return None
+
     def drawn_index(self, relation: Relation) -> Index | None:
-        """The outcome of the distribution on the left of ∝."""
+        """The outcome of the distribution that opens a chain of ∝."""
+        if len(relation.left.free) == 1:
+            return next(iter(relation.left.free))
         for part in subterms(relation.left):
             if isinstance(part, Entry | Named):
                 return next((p for p in part.points if p in relation.left.free), None)
@@ -184,9 +206,30 @@ class Trial:
         premises = [premise for premise in premises if not self.is_idle(premise, relation)]
         if self.literal:
             return premises
+        premises = [premise for premise in premises if not self.has_lapsed(premise, relation)]
         if lagrangian := self.lagrangian:
             premises = [p for p in premises if not self.is_enforced(p, lagrangian, relation)]
         return self.keeping_slope(premises) if matter.differentiates else premises
+
+    def has_lapsed(self, premise: Premise, relation: Relation) -> bool:
+        """After "if q = p the bound is tight", a later step must not be proved by q = p.
+
+        A condition still serves a step that works out a number, or that speaks of the letter
+        which the condition brought in.
+        """
+        if premise.standing != Standing.OFFERED or not premise.source:
+            return False
+        context, value = self.matter.context, premise.fact.relation.right
+        if is_in_reach(context.script.prose[premise.offset : context.offset]):
+            return False
+        numeric = (
+            relation.sign == "=" and not relation.right.symbols and relation.right.rational != 0
+        )
+        listed = bool(vocabulary(premise.fact.relation.difference).members)
+        named = (
+            isinstance(value, Entry) and not value.points and value.symbol in relation.right.symbols
+        )
+        return not (numeric or listed or named)
 
     def is_idle(self, premise: Premise, relation: Relation) -> bool:
         """A mean matched to data that the claim never mentions says nothing about the claim."""

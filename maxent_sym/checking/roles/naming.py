@@ -165,6 +165,12 @@ def _restated_or_rebound(trial: Trial, head: Use, old: Definition | None) -> Ste
     matter, context, relation = trial.matter, trial.matter.context, trial.best.relation
     solved = (p.symbols for p in context.premises if p.standing == Standing.DERIVED)
     foreign = relation.right.symbols - relation.left.symbols.union(*solved)
+    own = context.families(relation.left)  # a marginal of a joint that it has is nothing new
+    foreign = frozenset(
+        x
+        for x in foreign
+        if not ((use := context.use_of(x)) and context.is_distribution(x) and use.family in own)
+    )
     may_rebind = old is not None or _is_generic(head) or not isinstance(relation.left, Named)
     if matter.cue in _NAMING or (may_rebind and foreign - context.seen):
         return define(matter, head)

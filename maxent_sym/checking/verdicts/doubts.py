@@ -31,6 +31,7 @@ _CLOUDED = Words(
 _LISTED = Words("the number of outcomes is not stated", "文中没有说明取值的个数")
 _CLASH = Words("${name}$ is indexed by two different ranges", "${name}$ 的下标取了两种不同的范围")
 _IF = Words("it holds if ${fact}$, which is not stated", "若 ${fact}$ 则成立，而文中没有写明这一点")
+_UNDER = Words("it holds if {fact} is still meant", "若仍以 {fact} 为前提则成立")
 _DATA = re.compile(r"[xysaXY]")  # a function of these is data, and hides no formula
 
 
@@ -79,6 +80,7 @@ def _is_unexplained(trial: Trial, symbol: Symbol, use: Use) -> bool:
     akin = not plain and use.family in context.families(relation.left) & context.families(
         relation.right
     )
+    akin |= not plain and not (relation.left.symbols and relation.right.symbols)
     return one_sided and not akin and (symbol not in context.seen or (plain and hidden))
 
 
@@ -146,3 +148,15 @@ def if_normalised(trial: Trial) -> Words | None:
             if screen(attempt.read.relation, facts) and prove(attempt.read.relation, facts):
                 return _IF.fill(fact=latex(total))
     return None
+
+
+def if_still_in_force(trial: Trial) -> Words | None:
+    """An equation that holds under a value or a case from further up may be meant under it."""
+    attempt = trial.tried[0]
+    relation = attempt.read.relation
+    lapsed = [p for p in trial.matter.context.premises if trial.has_lapsed(p, relation)]
+    if relation.sign != "=" or not lapsed:
+        return None
+    proof = prove(relation, (*attempt.explicit, *(premise.fact for premise in lapsed)))
+    used = [premise for premise in lapsed if proof and premise.fact in proof.facts]
+    return _UNDER.fill(fact=used[0].fact.label) if used else None

@@ -100,9 +100,12 @@ def _verdict(trial: Trial, grounds: Success, left: Term, right: Term) -> Step | 
     )
     if all(prove(Relation(side, "≤", as_term(slack))) for side in (gap, -gap)):
         return step
-    if not any(prove(Relation(side, ">", as_term(LENIENCE * slack))) for side in (gap, -gap)):
-        return replace(step, verdict=Verdict.TESTED, message=_NEARLY)
     digits = max((len(match[1]) for match in _DECIMAL.finditer(claim.right)), default=3)
+    value = evaluate(left, Instance({}, {}))
+    unrounded = isinstance(value, Fraction) and (value * 10**digits).denominator == 1
+    bound = as_term(slack if unrounded else LENIENCE * slack)
+    if not any(prove(Relation(side, ">", bound)) for side in (gap, -gap)):
+        return replace(step, verdict=Verdict.TESTED, message=_NEARLY)
     return wrong_number.reported(step, claim.left, _float(left), _float(right), digits)
 
 

@@ -1,10 +1,12 @@
 """Finding the edit that makes a false step true. No repair is shown unless it is proved."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.context.claims import Claim, Read
+from maxent_sym.checking.context.premises import Premise
 from maxent_sym.checking.context.trial import MAX_FAILED_PROOFS, Attempt, Trial
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
@@ -49,8 +51,9 @@ def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Clai
     """The facts that are hard to meet take part only where an instance of them is at hand."""
     first = trial.tried[0] if trial.tried else None
     met = first is not None and not screen(first.read.relation, first.bearing)
+    models = _models(trial)
     for claim in islice(_distinct(candidates), MAX_CANDIDATES):
-        for attempt in _attempts(trial, claim):
+        for attempt in _attempts(trial, claim, models):
             if screen(attempt.read.relation, attempt.bearing if met else attempt.explicit):
                 if claim.sign != trial.claim.sign or _is_tight(attempt):
                     yield claim, attempt
@@ -75,19 +78,25 @@ def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:
             yield claim
 
 
-def _attempts(trial: Trial, claim: Claim) -> Iterator[Attempt]:
+def _models(trial: Trial) -> list[tuple[Read, tuple[Premise, ...]]]:
     """A candidate is read as the step was, and with the distribution taken for the model."""
-    candidate = replace(trial, claim=claim)
-    earlier = {attempt.read.twists: attempt for attempt in reversed(trial.tried)}
-    usual = trial.tried[0].read.twists if trial.tried else frozenset[Twist]()
-    meant = (twists for twists in earlier if len(twists) == 1 and twists <= _MEANT)
-    for twists in dict.fromkeys([usual, *meant]):
-        try:
-            read = trial.matter.context.reader.read(claim, twists)
-        except Unreadable:
-            continue
-        before = earlier.get(twists)
-        known = (
-            before and read.relation.difference.symbols <= before.read.relation.difference.symbols
-        )
-        yield from candidate.variants(read, before.premises if before and known else ())
+    premises = {attempt.read.twists: attempt.premises for attempt in reversed(trial.tried)}
+    usual = [attempt.read.twists for attempt in trial.tried[:1]]
+    meant = (twists for twists in premises if len(twists) == 1 and twists <= _MEANT)
+    reader = trial.matter.context.reader
+    return [(reader.read(trial.claim, t), premises[t]) for t in dict.fromkeys([*usual, *meant])]
+
+
+def _attempts(
+    trial: Trial, claim: Claim, models: list[tuple[Read, tuple[Premise, ...]]]
+) -> Iterator[Attempt]:
+    candidate, reader = replace(trial, claim=claim), trial.matter.context.reader
+    if not models:  # the step itself could not be read
+        with suppress(Unreadable):
+            yield from candidate.variants(reader.read(claim))
+    for model, premises in models:
+        with suppress(Unreadable):
+            same = claim.left == trial.claim.left
+            read = reader.reread(claim, model) if same else reader.read(claim, model.twists)
+            known = read.relation.difference.symbols <= model.relation.difference.symbols
+            yield from candidate.variants(read, premises if known else ())

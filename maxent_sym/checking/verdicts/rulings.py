@@ -8,7 +8,13 @@ from maxent_sym.checking.context.state import Slope
 from maxent_sym.checking.context.trial import Success, Trial
 from maxent_sym.checking.mistakes import does_not_hold, wrong_derivative
 from maxent_sym.checking.verdicts import inheritance
-from maxent_sym.checking.verdicts.doubts import doubts, if_normalised, if_positive, is_evidence
+from maxent_sym.checking.verdicts.doubts import (
+    doubts,
+    if_normalised,
+    if_positive,
+    if_still_in_force,
+    is_evidence,
+)
 from maxent_sym.checking.verdicts.numbers import is_rounded, judge_numbers, other_base
 from maxent_sym.checking.verdicts.repair import Repair, find_repair
 from maxent_sym.logic.decide import PROVED
@@ -98,7 +104,8 @@ def judge_unproved(trial: Trial, weight: Weight) -> Step:
         return step
     if line := inheritance.faulty_definition(trial):
         return Step(verdict=Verdict.INHERITED, read_as=read_as, message=_INHERITED.fill(line=line))
-    return _doubted(step, _VECTORS) if trial.mixes_vectors else _refuted(trial, step, weight)
+    why = _VECTORS if trial.mixes_vectors else if_still_in_force(trial)
+    return _doubted(step, why) if why else _refuted(trial, step, weight)
 
 
 def _refuted(trial: Trial, step: Step, weight: Weight) -> Step:

@@ -84,6 +84,10 @@ _AT_OPTIMUM = _pattern(
     r"|constraints?|equations?|conditions?|match\w*",
     r"最优|极值|驻点|收敛|平衡|约束|方程|条件(?![概熵分期])|匹配",
 )
+_CARRIES_ON = _pattern(
+    r"then|so|now|in this case|plug\w*|substitut\w+|this gives|we (?:get|find|obtain)|becomes?|reduces?",
+    "此时|这时|那么|则|于是|代入|带入|可得|得到|变成|退化",
+)
 _LOOSE = _pattern(
     r"absorb\w*|renam\w+|rescal\w+|relabel\w*|reparam\w+|up to|(?:ignor|dropp?|omitt?|neglect)\w*"
     r"|approximat\w+|limit|Stirling|Taylor|sampl(?:e|es|ing) estimate|Monte Carlo",
@@ -159,3 +163,9 @@ def is_off_diagonal(statement: Statement) -> bool:
 
 def may_be_at_optimum(statement: Statement) -> bool:
     return bool(_AT_OPTIMUM.search(statement.before + " " + first_sentence(statement.after)))
+
+
+def is_in_reach(between: str) -> bool:
+    """Whether a condition still holds after this prose: to its sentence's end, or while "then"."""
+    later = [sentence for sentence in sentences(between)[1:] if re.search(r"[^\W\d_]", sentence)]
+    return all(_CARRIES_ON.search(sentence) for sentence in later)

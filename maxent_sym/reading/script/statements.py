@@ -49,6 +49,7 @@ class Statement:
     listed: list[Side] = field(default_factory=list)  # the `2, …, n` of `i = 1, 2, …, n`
     directive: str | None = None
     fault: str | None = None
+    offset: int = 0  # of its mark in the script's prose
     before: str = ""  # its sentence up to it, or the sentence that introduces it
     after: str = ""  # the rest of its sentence, and the next one
     lead: str = ""  # all the prose since the last relation
@@ -170,6 +171,7 @@ class _Builder:
             if at and self.statements[at - 1].display and _WORD.search(gaps[at]):
                 same = self.statements[at - 1].piece == statement.piece
                 floor = floor if same else marks[at - 1] + 1
+            statement.offset = mark
             statement.lead = prose[max(relation, mark - 2 * _REACH) : mark]
             statement.after = prose[mark + 1 : mark + _REACH]
             statement.before = _sentence(prose[max(floor, mark - _REACH) : mark], statement)
@@ -186,7 +188,9 @@ def _sentence(text: str, statement: Statement) -> str:
     sentences = _SENTENCE_END.split(text)
     alone = statement.display or not _WORD.search(first_sentence(statement.after))
     worded = [sentence for sentence in sentences if _WORD.search(sentence)]
-    return worded[-1] if alone and worded else sentences[-1]
+    spent = len(sentences) > 1 and not _WORD.search(statement.lead)  # on a relation of its own
+    spent &= bool(re.match(r"\s*[.。]", statement.lead))
+    return worded[-1] if alone and worded and not spent else sentences[-1]
 
 
 def first_sentence(text: str) -> str:

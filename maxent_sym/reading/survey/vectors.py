@@ -64,7 +64,18 @@ def survey_vectors(nodes: Sequence[s.Node], alphabet: Alphabet) -> Vectors:
                     found.mark(b)
                 elif a.letter and a.base.isupper() and found.has_components(a, 2) and b.letter:
                     found.matrices.add(found.key(a))
+    found.vectors |= set(_samples(every, found))
     return found
+
+
+def _samples(nodes: Sequence[s.Node], found: Vectors) -> Iterator[Key]:
+    """With a vector `x`, the `x_i` of `h(x_i)` or of `x_{ij}` is a sample, and no component."""
+    arguments = {arg for node in nodes if isinstance(node, s.Name) for arg in node.args}
+    for name in (node for node in nodes if isinstance(node, s.Name) and node.base == "x"):
+        family, count = found.key(name)
+        if count == 1 and (family, 0) in found.vectors:
+            if name in arguments or found.has_components(name):
+                yield family, count
 
 
 def _evident(node: s.Node) -> Iterator[s.Name]:

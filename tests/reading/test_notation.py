@@ -25,6 +25,7 @@ SPELLINGS = [
     (r"\partial_a (a \ln a)", r"(a \ln a)'"),
     (r"\sum_{j \ne i} a_j", r"\sum_j a_j - a_i"),
     (r"\sum_k \mathbb{1}[k = j] a_k", r"\sum_k \delta_{jk} a_k"),
+    (r"x p(x) / x!", r"\frac{p(x)}{x!} x"),
     (r"\sum_{k=1}^{3} k", "6"),
     (r"\sum_{y \in \{0, 1\}} e^{a y}", "1 + e^a"),
     (r"\mathbb{E}_{y \sim \pi}[r(y)]", r"\sum_y \pi(y) r(y)"),

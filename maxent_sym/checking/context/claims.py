@@ -84,6 +84,7 @@ class Reader:
 
     def _read(self, claim: Claim, meaning: Meaning) -> Read:
         scope, twists = Scope(general=self.contrasted(claim)), meaning.reading.twists
+        meaning.meet_indices((claim.left, claim.right), scope)
         left, right = meaning.read(claim.left, scope), meaning.read(claim.right, scope)
         notes = (*dict.fromkeys(meaning.supplied), *(t.value for t in Twist if t in twists))
         return Read(

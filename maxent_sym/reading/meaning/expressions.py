@@ -1,6 +1,7 @@
 """From one side of a relation to a term."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -32,6 +33,16 @@ def axes(term: t.Term) -> list[t.Index]:
 class Meaning(Textbook):
     def read(self, text: str, scope: Scope) -> t.Term:
         return self.term(self.vocabulary.parse(text, self.reading), scope)
+
+    def meet_indices(self, texts: Sequence[str], scope: Scope) -> None:
+        """In `x p(x)` the first x is the index as a number, although it is read before p's."""
+        nodes = [node for text in texts for node in self.vocabulary.parse(text).walk()]
+        bound = {node.letter for node in nodes if isinstance(node, s.Binder)}
+        for use in (self.use(node, scope) for node in nodes if isinstance(node, s.Name)):
+            for at, spot in enumerate(use.spots):
+                numeric = spot.letter in self.vocabulary.alphabet.values and not spot.sample
+                if numeric and spot.letter not in bound:
+                    self.point(spot, self.sort_at(use, at), scope)
 
     def term(self, node: s.Node, scope: Scope) -> t.Term:
         match node:

@@ -1,4 +1,4 @@
-"""Text that stays text in LaTeX, whether it stands in a sentence or in a formula."""
+"""Text that stays text in LaTeX."""
 
 import re
 import unicodedata
@@ -28,14 +28,6 @@ _IN_TEXT = {
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"},
     **{"[": "{[}", "]": "{]}", "`": r"\textasciigrave{}"},
 }
-# LaTeX, KaTeX, MathJax and MathML disagree on escapes inside \text, but agree on these in math.
-_IN_MATH = {
-    **_SYMBOLS,
-    **{character: f"\\{character}" for character in "%&_$#{}"},
-    **{"\\": r"\backslash", "~": r"\sim", "^": r"\wedge", "|": r"\vert", "<": "<", ">": ">"},
-    **{"`": r"\prime", "*": r"\ast", "[": "[", "]": "]"},
-}
-_SPECIAL = re.compile("([" + re.escape("".join(_IN_MATH)) + "])")
 
 
 def one_line(text: str) -> str:
@@ -48,13 +40,3 @@ def in_text(text: str) -> str:
     composed = unicodedata.normalize("NFC", one_line(text))
     escaped = re.sub("-(?=-)", "-{}", "".join(_IN_TEXT.get(c, c) for c in composed))
     return re.sub("([A-Za-z])\u0303", r"\\~{\1}", escaped)
-
-
-def in_math(text: str) -> str:
-    """LaTeX for a formula that prints this label upright: `\\text{sunny}`."""
-    pieces = _SPECIAL.split(unicodedata.normalize("NFC", one_line(text)))
-    return "".join(
-        f"{{{_IN_MATH[piece]}}}" if piece in _IN_MATH else rf"\text{{{piece}}}"
-        for piece in pieces
-        if piece
-    )

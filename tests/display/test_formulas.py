@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from maxent_sym.display.escapes import in_math
 from maxent_sym.display.layout import LINE, extent, laid_out
 from maxent_sym.display.unicode import unicode
 
@@ -19,7 +18,7 @@ from maxent_sym.display.unicode import unicode
         (r"\frac{\partial L}{\partial P(y|x)} \le 0", "∂L/∂P(y|x) ≤ 0"),
         (r"a = -\log\left(b\right) - \log c", "a = -log(b) - log c"),
         (r"\sqrt{1 + x}", "√(1 + x)"),
-        (in_math("a_b<c 50%"), "a_b<c 50%"),
+        (r"\text{a}{\_}\text{b}{<}\text{c 50}{\%}", "a_b<c 50%"),
         (r"\unknown{x}", r"\unknown{x}"),
     ],
 )

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from maxent_sym.checking.context.attempts import Success
 from maxent_sym.checking.context.claims import Claim
 from maxent_sym.checking.context.premises import Premise, Standing, cited
-from maxent_sym.checking.context.trial import Success, Trial
+from maxent_sym.checking.context.trial import Trial
 from maxent_sym.checking.verdicts.rulings import given, proved
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.step import Step

@@ -155,7 +155,9 @@ def _of_textbook_name(trial: Trial, head: Use) -> Step | None:
     success = trial.proved() if matter.cue == Cue.CONCLUDES or composite else None
     if matter.cue == Cue.CONCLUDES and not success:
         return None
-    step = success and proved(trial, success)
+    step = proved(trial, success) if success else None
+    if composite and not success and (slip := judge_unproved(trial, Weight.OPEN)).verdict.is_fault:
+        return slip
     defined = define(matter, head)
     return step or defined
 

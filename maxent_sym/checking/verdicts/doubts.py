@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from maxent_sym.checking.context.attempts import Success
+from maxent_sym.checking.context.bearing import has_lapsed
 from maxent_sym.checking.context.premises import Premise, Standing, unstated
-from maxent_sym.checking.context.trial import Success, Trial
+from maxent_sym.checking.context.trial import Trial
 from maxent_sym.checking.verdicts.repair import Repair
 from maxent_sym.logic.decide import prove, screen
 from maxent_sym.logic.latex import latex
@@ -13,7 +15,7 @@ from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.logic.terms import Entry, Fact, Index, Relation, Sum, Symbol, as_term
 from maxent_sym.reading.notation.syntax import Name
 from maxent_sym.reading.notation.tokens import tokenize
-from maxent_sym.reading.script.cues import is_loose, is_special_case, may_be_at_optimum
+from maxent_sym.reading.script.cues import is_loose, is_special_case, may_be_at_optimum, renames
 from maxent_sym.reading.survey.alphabet import Use
 from maxent_sym.words import Words
 
@@ -90,7 +92,10 @@ def is_evidence(trial: Trial, repair: Repair) -> bool:
     before = trial.best.relation
     if not repair.mistake.telling:
         return False
-    if is_loose(trial.matter.statement) and code in ("sign", "dropped-constant"):
+    statement = trial.matter.statement
+    if is_loose(statement) and (
+        code == "dropped-constant" or (code == "sign" and renames(statement))
+    ):
         return False
     if code in ("wrong-index", "reversed-inequality", "log-of-sum"):
         return True
@@ -154,7 +159,7 @@ def if_still_in_force(trial: Trial) -> Words | None:
     """An equation that holds under a value or a case from further up may be meant under it."""
     attempt = trial.tried[0]
     relation = attempt.read.relation
-    lapsed = [p for p in trial.matter.context.premises if trial.has_lapsed(p, relation)]
+    lapsed = [p for p in trial.matter.context.premises if has_lapsed(trial.matter, p, relation)]
     if relation.sign != "=" or not lapsed:
         return None
     proof = prove(relation, (*attempt.explicit, *(premise.fact for premise in lapsed)))

@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from maxent_sym.checking.context.attempts import Attempt, Success
 from maxent_sym.checking.context.claims import Claim
 from maxent_sym.checking.context.matter import Matter
-from maxent_sym.checking.context.trial import Attempt, Success, Trial
+from maxent_sym.checking.context.trial import Trial
 from maxent_sym.checking.mistakes import wrong_number
 from maxent_sym.logic.budget import ExhaustedError, UndefinedError
 from maxent_sym.logic.decide import prove, simplified

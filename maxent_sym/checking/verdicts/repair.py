@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from maxent_sym.checking.context.attempts import Attempt
 from maxent_sym.checking.context.claims import Claim, Read
 from maxent_sym.checking.context.premises import Premise
-from maxent_sym.checking.context.trial import MAX_FAILED_PROOFS, Attempt, Trial
+from maxent_sym.checking.context.trial import MAX_FAILED_PROOFS, Trial
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.logic.decide import refute, screen

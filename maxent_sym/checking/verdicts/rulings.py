@@ -3,9 +3,11 @@
 from dataclasses import replace
 from enum import Enum, auto
 
+from maxent_sym.checking.context.attempts import Success
+from maxent_sym.checking.context.bearing import lagrangian_of
 from maxent_sym.checking.context.premises import Standing, cited
 from maxent_sym.checking.context.state import Slope
-from maxent_sym.checking.context.trial import Success, Trial
+from maxent_sym.checking.context.trial import Trial
 from maxent_sym.checking.mistakes import does_not_hold, wrong_derivative
 from maxent_sym.checking.verdicts import inheritance
 from maxent_sym.checking.verdicts.doubts import (
@@ -124,7 +126,7 @@ def _refuted(trial: Trial, step: Step, weight: Weight) -> Step:
 
 def _with_constraints(trial: Trial) -> Success | None:
     """A Lagrangian with no slip in its multipliers' terms may be meant at the solution."""
-    expands = trial.lagrangian and not trial.matter.differentiates
+    expands = lagrangian_of(trial.matter) and not trial.matter.differentiates
     return replace(trial, literal=True).proved() if expands else None
 
 

@@ -26,6 +26,9 @@ class Twist(Enum):
     OTHER_BASE = Words("log is in the other usual base (2 or e)", "log 取另一常用底（2 或 e）")
 
 
+BRACKETINGS = frozenset({Twist.WIDE_FUNCTION, Twist.OUTER_POWER, Twist.OTHER_SLASH})
+
+
 @dataclass
 class Reading:
     """A set of twists, which notes the twists that would have made a difference."""

@@ -85,11 +85,16 @@ _AT_OPTIMUM = _pattern(
     r"最优|极值|驻点|收敛|平衡|约束|方程|条件(?![概熵分期])|匹配",
 )
 _CARRIES_ON = _pattern(
-    r"then|so|now|in this case|plug\w*|substitut\w+|this gives|we (?:get|find|obtain)|becomes?|reduces?",
+    r"then|so|now|in this case|plug\w*|substitut\w+|this gives"
+    r"|we (?:get|find|obtain)|becomes?|reduces?",
     "此时|这时|那么|则|于是|代入|带入|可得|得到|变成|退化",
 )
+_RENAMES = _pattern(
+    r"absorb\w*|renam\w+|rescal\w+|relabel\w*|reparam\w+|sign", "吸收|并入|重新记|仍记|符号"
+)
 _LOOSE = _pattern(
-    r"absorb\w*|renam\w+|rescal\w+|relabel\w*|reparam\w+|up to|(?:ignor|dropp?|omitt?|neglect)\w*"
+    r"absorb\w*|renam\w+|rescal\w+|relabel\w*|reparam\w+|up to"
+    r"|(?:ignor|dropp?|omitt?|neglect)\w*(?! out)"
     r"|approximat\w+|limit|Stirling|Taylor|sampl(?:e|es|ing) estimate|Monte Carlo",
     "吸收|并入|合并到|重新记|仍记|忽略|略去|省略|舍去|去掉常数|近似|极限|泰勒",
 )
@@ -169,3 +174,8 @@ def is_in_reach(between: str) -> bool:
     """Whether a condition still holds after this prose: to its sentence's end, or while "then"."""
     later = [sentence for sentence in sentences(between)[1:] if re.search(r"[^\W\d_]", sentence)]
     return all(_CARRIES_ON.search(sentence) for sentence in later)
+
+
+def renames(statement: Statement) -> bool:
+    """Whether a letter may have taken a sign or a factor into itself."""
+    return bool(_RENAMES.search(statement.before + " " + _rest(statement)))

@@ -20,9 +20,8 @@ ROUNDS = 5
 
 
 def row(what, value, unit, limit):
-    print(
-        f"| {what} | {value:.1f}{unit} | ≤ {limit}{unit} | {'met' if value <= limit else 'missed'} |"
-    )
+    verdict = "met" if value <= limit else "missed"
+    print(f"| {what} | {value:.1f}{unit} | ≤ {limit}{unit} | {verdict} |")
 
 
 def speed(article):

@@ -103,7 +103,8 @@ CASES = {
         "false",
     ),
     "a value from further up proves nothing, and raises no alarm": (
-        r"Set $b = 1$ for the plot. Let $Z = \sum_i e^{b E_i}$. $$\frac{\partial Z}{\partial E_j} = e^{b E_j}$$",
+        r"Set $b = 1$ for the plot. Let $Z = \sum_i e^{b E_i}$."
+        r" $$\frac{\partial Z}{\partial E_j} = e^{b E_j}$$",
         "unchecked",
     ),
     "a value holds in the sentence that goes on from it": (
@@ -114,6 +115,19 @@ CASES = {
     "a function of a vector, taken at a sample": (
         r"Let $h(x) = \sigma(w^T x)$ and $J = \sum_i \log h(x^{(i)})$."
         r" $$\frac{\partial J}{\partial w_j} = \sum_i (1 - h(x^{(i)})) x_j^{(i)}$$",
+        "proved",
+    ),
+    "an entry that was given": (
+        r"Let $d_1 = \ln 2$ in $\sum_i d_i$. So $d_1 \approx 0.693$.",
+        "proved",
+    ),
+    "a definition's cue ends with it": (
+        r"Let $\eta = \ln\frac{u}{1-u}$ and define $a = \ln(1 + e^\eta)$,"
+        r" from which $$a = \ln(1 - u)$$",
+        "false",
+    ),
+    "a denial of the next formula": (
+        r"$$\log(ab) = \log a + \log b$$ It is not true that $a$ is large.",
         "proved",
     ),
     "exact decimals": (r"$$0.3 + 0.5 = 0.9$$", "false"),

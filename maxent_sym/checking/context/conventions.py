@@ -43,6 +43,7 @@ _NORMALISERS = re.compile(r"Z|A|C|\\[pP]si|\\Xi")
 
 def traits_of(script: Script, vocabulary: Vocabulary) -> dict[str, set[Trait]]:
     found: dict[str, set[Trait]] = {}
+    traits: set[Trait] = set()
     for statement in script.statements:
         node = vocabulary.try_parse(statement.sides[0].text)
         if statement.display or not isinstance(node, Name):
@@ -52,7 +53,9 @@ def traits_of(script: Script, vocabulary: Vocabulary) -> dict[str, set[Trait]]:
             rf"^(\W*(and|or|和|与|及)?\W*{FORMULA})+", "", first_sentence(statement.after)
         )
         near = f"{before} {after.split(FORMULA)[0][:60]}"
-        traits = {trait for trait in Trait if re.search(trait.value, near, re.IGNORECASE)}
+        listed = re.search(rf"{FORMULA}\s*(and|和|与|、)\s*$", statement.before)  # "laws a and b"
+        own = {trait for trait in Trait if re.search(trait.value, near, re.IGNORECASE)}
+        traits = own | traits if listed else own
         found.setdefault(vocabulary.alphabet.use(node).family, set()).update(traits)
     return found
 
@@ -117,12 +120,14 @@ class Conventions:
             else _USUALLY_POSITIVE.fullmatch(use.family)
         ):
             yield fact(entry, ">", ZERO, Standing.LIKELY)
-        elif use.base == "f" and use.args:
+        elif use.args and (use.base == "f" or (use.scripts and use.base in ("F", r"\phi"))):
             yield fact(entry, "≥", ZERO, Standing.LIKELY)
         if Trait.BINARY in traits:
             yield fact(entry * entry, "=", entry, Standing.LIKELY)
         target = self.has_classes and use.base in ("y", "t") and Trait.BINARY not in traits
-        if entry.points and ((target and not use.args) or Trait.NORMALISED in traits):
+        if entry.points and (
+            (target and not use.args) or (Trait.NORMALISED in traits and len(use.args) < 2)
+        ):
             yield fact(entry, "≥", ZERO, Standing.LIKELY)
             if symbol not in self.stated_sums:
                 yield fact(summed(_last(use, entry), entry), "=", ONE, Standing.LIKELY)

@@ -70,6 +70,13 @@ class Matter:
         )
 
     @property
+    def order(self) -> int:
+        """How many times the chain's head is differentiated."""
+        nodes = list(self.head.walk()) if self.head else []
+        primes = sum(node.primes for node in nodes if isinstance(node, s.Name) and node.args)
+        return primes + sum(len(n.by) or 1 for n in nodes if isinstance(n, s.Differentiated))
+
+    @property
     def objective(self) -> str:
         """What the chain's head is about: the `L` of ∂L/∂p."""
         return next((root_of(name.base) for name in (self.head.names() if self.head else ())), "")

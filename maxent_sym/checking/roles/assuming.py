@@ -44,7 +44,7 @@ def as_premise(trial: Trial) -> Step | None:
     matter = trial.matter
     if matter.statement.directive == "assume":
         return assume(trial)
-    if not _looks_assumed(trial):
+    if trial.claim.sign == "≈" or not _looks_assumed(trial):
         return None
     success = None if matter.cue == Cue.CONDITION else trial.proved()
     return proved(trial, success) if success and _is_news(trial, success) else assume(trial)
@@ -69,12 +69,13 @@ def _looks_assumed(trial: Trial) -> bool:
         relation.difference.symbols or isinstance(left, Size)
     ):
         return False
-    sought = sign in "=≈" and isinstance(left, Entry) and left.symbol in context.solved_for()
+    sought = sign == "=" and isinstance(left, Entry) and left.symbol in context.solved_for()
     if sought and matter.cue != Cue.CONDITION:
         return _is_stipulated(trial) and not right.symbols
     bound = any(isinstance(side, Entry | Size) or not side.symbols for side in (left, right))
     new = isinstance(right, Entry) and right.symbol not in context.seen
     shaped = matter.is_algebraic and (new or (bound and _is_plain(relation)))
+    shaped |= sign == "=" and isinstance(left, Entry) and not right.symbols
     return shaped or sign == "≠" or _is_stipulated(trial)
 
 
@@ -84,7 +85,8 @@ def _is_news(trial: Trial, success: Success) -> bool:
     solved = any(premise.standing > Standing.STATED and premise.is_equation for premise in used)
     combined = trial.matter.cue == Cue.CONCLUDES and sum(bool(p.source) for p in used) > 1
     worked = not (_is_plain(trial.best.relation) or _is_stipulated(trial))
-    return solved or combined or worked or not used
+    identity = trial.claim.sign == "=" and not any(premise.is_equation for premise in used)
+    return solved or combined or worked or identity or not used
 
 
 def assume(trial: Trial) -> Step:

@@ -82,16 +82,18 @@ def proved(trial: Trial, success: Success) -> Step:
 def note_slope(trial: Trial) -> None:
     """Remember a first derivative of an objective, in case the prose sets it to zero."""
     matter, context, head = trial.matter, trial.matter.context, trial.matter.head_term
-    found = [part for part in subterms(head) if isinstance(part, Derivative)] if head else []
-    if head is None or len(found) != 1:
+    if head is None or matter.order != 1:
         return
-    body, by, of = found[0].body, found[0].by, matter.objective
-    scalar = all(index in by.free or index.name in "xs" for index in body.free)  # per context
-    known = any(s.of == of and s.fact.solves == by.symbol and s.armed for s in context.slopes)
+    # A derivative by a defined name, such as η = log μ, has been carried out already.
+    found = next((part for part in subterms(head) if isinstance(part, Derivative)), None)
+    by, of = found.by.symbol if found else None, matter.objective
+    free = found.body.free - found.by.free if found else head.free
+    scalar = all(index.name in "xs" for index in free)  # one objective for each context
+    known = any(s.of == of and s.fact.solves == by and s.armed for s in context.slopes)
     malformed = of in map(root_of, context.glossary.faulty)
     if scalar and not (known or malformed):
         text = f"{matter.statement.sides[0].text} = 0"
-        fact = cited(Relation(head, "=", as_term(0)), text, matter.line, by.symbol)
+        fact = cited(Relation(head, "=", as_term(0)), text, matter.line, by)
         context.slopes = [*context.slopes[-MAX_SLOPES:], Slope(of, fact)]
 
 

@@ -49,7 +49,7 @@ _CUES = {
         r"hence|thus|therefore|then|so|gives?|giving|yield\w*|gets?|obtain\w*|follows|finds?"
         r"|leaves?|becomes?|impl(?:y|ies)|have|shows?|check|see|reduces?|simplif\w+|leads?"
         r"|arrive\w*|expand\w*|substitut\w+|rewrit\w+|solving|pins?|means|equals?",
-        "得|所以|因此|因而|从而|于是|那么|则|故|即|可知|可见|推出|解出|有|展开|化简|代入|带入|也就是",
+        "得|看出|所以|因此|因而|从而|于是|那么|则|故|即|可知|可见|推出|解出|有|展开|化简|代入|带入|也就是",
     ),
 }
 _DENIED_BEFORE = _pattern(
@@ -70,8 +70,11 @@ _DENIED_AFTER = _pattern(
     "不成立|是错|不对|错了|错误的|不正确|有误",
 )
 _ANAPHOR = re.compile(
-    r"(?i)\W*(?:(?:but|and|however,) )?(?:this|that|it|which|[但可]?是?[这此]|上式)"
+    r"(?i)\W*(?:(?:but|and|however,) )?(?:this|that|it|which|[但可]?是?[这此]|上式|不成立)"
 )
+_LISTING = _pattern("and|also|as well as|the|for(?: all| each)?", "以及|并且|和|与|及|且|而")
+_CORRECTS = re.compile(r"[;；]|\bbut\b|\bdefine|而是|应该?是|正确|记为|定义")
+_ANNOUNCES = re.compile(rf"[^{FORMULA}]*(that|[:：])\s*{FORMULA}")  # it speaks of the next formula
 _QUESTION = re.compile(r"[^.。!！\n§]{0,12}[?？]")
 _STATIONARY = _pattern(
     r"zero|to 0|vanish\w*|stationar\w+|first[- ]order|optim\w+|maxim(?:um|iser|izer)"
@@ -120,24 +123,25 @@ def cue_of(statement: Statement) -> Cue:
     end, cue = max(found, key=lambda pair: pair[0])
     # "If a, b": the condition ends at the comma that follows its own formula.
     spent = re.search(rf"{FORMULA}\s*(?:时|[,，](?!\s*(?:and|or|且)))", statement.before[end:])
-    return Cue.CONCLUDES if spent and cue in (Cue.CONDITION, Cue.SETS) else cue
+    if spent and cue in (Cue.CONDITION, Cue.SETS):
+        return Cue.CONCLUDES
+    # "Define a = …; one sees that b = …": a definition's cue carries on only through a list.
+    passed = len(statement.before[end:].strip()) > len(statement.lead.strip())
+    words = _LISTING.sub("", statement.lead)
+    moved_on = passed and FORMULA not in words and re.search(r"[^\W\d_]", words)
+    return Cue.NONE if moved_on and cue in (Cue.DEFINES, Cue.WHERE) else cue
 
 
 def is_denied(statement: Statement) -> bool:
-    """Whether it is quoted only to be called wrong."""
+    """Whether it is quoted only to be called wrong, or to be asked about."""
     *_, denial = [None, *_DENIED_BEFORE.finditer(statement.before)]
-    if denial and not re.search(
-        r"[;；]|\bbut\b|而是|应该?是|正确", statement.before[denial.end() :]
-    ):
+    if denial and not _CORRECTS.search(statement.before, denial.end()):
         return True
     own, *later = sentences(statement.after)
-    verdicts = [own.split(FORMULA)[0]]
-    if _QUESTION.match(statement.after):
-        return True
     following = next((sentence for sentence in later if sentence.strip()), "")
-    if FORMULA not in own and (_ANAPHOR.match(following) or following.strip().startswith("不成立")):
-        verdicts.append(following.split(FORMULA)[0])
-    return any(_DENIED_AFTER.search(text) for text in verdicts)
+    remarks = [own, following] if FORMULA not in own and _ANAPHOR.match(following) else [own]
+    about_it = (text.split(FORMULA)[0] for text in remarks if not _ANNOUNCES.match(text))
+    return bool(_QUESTION.match(statement.after)) or any(map(_DENIED_AFTER.search, about_it))
 
 
 def speaks_of_optimum(statement: Statement) -> bool:

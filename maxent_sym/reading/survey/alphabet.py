@@ -238,10 +238,17 @@ def survey_alphabet(nodes: Sequence[s.Node], ranged: Iterable[str]) -> Alphabet:
 
 def _distributions(nodes: Sequence[s.Node], indices: set[str]) -> Iterator[str]:
     """Whatever its letter, `r(y|x)` is a distribution, and so is the `w_i` of `w_i log w_i`."""
+    accented = {
+        (n.base, len(n.args))
+        for n in nodes
+        if isinstance(n, s.Name) and n.base.startswith((r"\tilde", r"\hat", r"\bar"))
+    }
     for node in nodes:
         if isinstance(node, s.Name) and "|" in node.separators and not node.base.startswith("E"):
             if all(s.letter_of(arg) and stem(arg.text) in indices for arg in node.args[:2]):
                 yield _unmarked(node.base)
+        if isinstance(node, s.Name) and {(node.base, 1), (node.base, 2)} <= accented:
+            yield _unmarked(node.base)  # an empirical joint, beside its marginal
         if isinstance(node, s.Comparison) and node.sign == "∼" and isinstance(node.right, s.Name):
             yield _unmarked(node.right.base)
         if isinstance(node, s.Name) and r"\|" in node.separators:

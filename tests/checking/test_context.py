@@ -130,6 +130,8 @@ CASES = {
         r"$$\log(ab) = \log a + \log b$$ It is not true that $a$ is large.",
         "proved",
     ),
+    "equal unknowns": (r"By symmetry $$p_1 = p_2 = \frac{1}{K}$$", "unchecked"),
+    "an entropy that we did not read": (r"$$I = H(x) - H(x|y) = H(y) - H(y|x)$$", "unchecked"),
     "exact decimals": (r"$$0.3 + 0.5 = 0.9$$", "false"),
     "a remark of one word": (
         r"\begin{align} \log(ab) &= \log a + \log b && \text{product} \end{align}",

@@ -30,7 +30,11 @@ def as_claim(trial: Trial) -> Step:
 
 def _is_claimed(trial: Trial) -> bool:
     matter, relation = trial.matter, trial.best.relation
-    inner = not matter.is_first and bool(relation.left.symbols)  # in `Σp = 1 = …` it starts afresh
+    # After a number or a lone unknown, as in `Σp = 1 = …`, a chain starts afresh.
+    afresh = isinstance(relation.left, Entry) or not relation.left.symbols
+    inner = not (matter.is_first or afresh) and (
+        matter.statement.display or not matter.is_algebraic
+    )
     if matter.differentiates or inner or not relation.difference.symbols:
         return True
     worked = trial.claim.sign == "=" and not matter.is_algebraic and bool(relation.right.symbols)

@@ -34,6 +34,7 @@ _LISTED = Words("the number of outcomes is not stated", "文中没有说明取�
 _CLASH = Words("${name}$ is indexed by two different ranges", "${name}$ 的下标取了两种不同的范围")
 _IF = Words("it holds if ${fact}$, which is not stated", "若 ${fact}$ 则成立，而文中没有写明这一点")
 _UNDER = Words("it holds if {fact} is still meant", "若仍以 {fact} 为前提则成立")
+_QUANTITIES = ("H", "I", "D")  # undefined, these still mean something that we did not read
 _DATA = re.compile(r"[xysaXY]")  # a function of these is data, and hides no formula
 
 
@@ -74,6 +75,11 @@ def _is_unexplained(trial: Trial, symbol: Symbol, use: Use) -> bool:
     on_left, plain = symbol in relation.left.symbols, not context.is_distribution(symbol)
     if matter.is_first and matter.differentiates and on_left:
         return False
+    if use.args and use.base in _QUANTITIES:
+        return True
+    foreign = bool(symbol.sorts) and set(symbol.sorts).isdisjoint(vocabulary(relation.left).sorts)
+    if foreign and not on_left and vocabulary(relation.left).sorts:
+        return True  # an array over another range, from another problem
     solving = not context.solved_for().isdisjoint(relation.left.symbols)
     if plain and not (on_left or matter.is_first or solving):
         return True
@@ -117,13 +123,15 @@ def is_evidence(trial: Trial, repair: Repair) -> bool:
 def _is_substantial(trial: Trial, repair: Repair) -> bool:
     """Any short formula is one edit away from some other."""
     matter = trial.matter
-    if not matter.is_first or matter.context.solved_for() & trial.best.relation.left.symbols:
+    inner = not matter.is_first and matter.statement.display
+    if inner or matter.context.solved_for() & trial.best.relation.left.symbols:
         return True
     tokens = tokenize(f"{repair.claim.left} {repair.claim.right}")
     if any(t.kind == "function" or t.text in (r"\sum", r"\prod", r"\partial", "e") for t in tokens):
         return True
     calls = sum(bool(name.args) for name in matter.right.names()) if matter.right else 0
-    return len(tokens) > MIN_TOKENS and (calls > 1 or not isinstance(matter.left, Name))
+    rearranges = matter.statement.display and not isinstance(matter.left, Name)
+    return len(tokens) > MIN_TOKENS and (calls > 1 or rearranges)
 
 
 def _entries(trial: Trial) -> Iterator[Entry]:

@@ -99,6 +99,12 @@ class Context:
                 p for p in self.premises if self.section - p.section <= _LIFE[p.standing]
             ]
 
+    def begin_model(self) -> None:
+        """A model is stated afresh, so what was solved for sections ago was another problem."""
+        old = (premise for premise in self.premises if premise.section < self.section - 1)
+        stale = [p for p in old if p.standing == Standing.DERIVED or (p.is_implicit and not p.hard)]
+        self.premises = [premise for premise in self.premises if premise not in stale]
+
     def use_of(self, symbol: Symbol) -> Use | None:
         unknown = self.glossary.unknowns.get(symbol)
         return unknown.use if unknown else None

@@ -76,6 +76,11 @@ def _closings(
         spots = (spot for name in root.names() for spot in alphabet.use(name).spots)
         for spot in (spot for spot in spots if spot.letter == strays[0]):
             yield MISTAKE, draft.put(spot.node, str(head.spots[0].letter))
+    for node in draft.nodes() if len(strays) == 1 else ():
+        if isinstance(node, s.Iterated) and len(node.binders) == 1:
+            (binder,) = node.binders
+            if binder.letter not in {name.text for name in node.body.names()}:
+                yield MISTAKE, draft.put(binder, strays[0])
     for term in [term.body for term in root.terms] if isinstance(root, s.Terms) else [root]:
         value = context.reader.try_term(draft.of(term))
         if value is None or not set(strays) <= {index.name for index in value.free}:

@@ -50,6 +50,8 @@ def define(matter: Matter, head: Use) -> Step:
         return replace(step, message=_OPAQUE.fill(name=head.name.text, why=error.reason))
     if _is_counted(context, head, value):
         return step
+    if context.vocabulary.alphabet.is_probability(head.base) and not matter.is_algebraic:
+        context.begin_model()
     install(context, head, body, matter.line)
     named = context.reader.try_term(head.name.text)
     if not isinstance(named, Named):

@@ -230,6 +230,9 @@ class Meaning(Textbook):
         sort = self.vocabulary.ranges.stated(binder) or usual
         if binder.high and any(n.text in {*scope.bound, *scope.free} for n in binder.high.names()):
             raise s.Unreadable(_PART.fill(text=binder.text))
+        counts = binder.letter not in {name.text for name in node.body.names()}
+        if binder.high and not binder.low and counts:  # in Σ_a^b 1, a is a limit and no index
+            raise s.Unreadable(_PART.fill(text=binder.text))
         if sort != usual and (members := self.part_of(sort, usual, binder)):
             parts = (
                 self.iterated(node, scope.binding({binder.letter: m}), done + 1) for m in members

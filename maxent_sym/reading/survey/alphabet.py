@@ -122,7 +122,9 @@ class _Divider:
             for a in name.args
             if a.text.isupper() and a.text.lower() in self.alphabet.arguments
         }
-        if not capitals <= self.random and self.alphabet.is_probability(base):  # P(Y|X) is P(y|x)
+        if not capitals <= self.random and (
+            base == "Z" or self.alphabet.is_probability(base)
+        ):  # P(Y|X) is P(y|x)
             return replace(self, random=self.random | capitals).use(name)
         sub = [self.item(node, scripted=True) for node in name.sub]
         sup = [self.item(node, scripted=True) for node in name.sup]

@@ -54,7 +54,11 @@ class Reader:
         return Meaning(self.vocabulary, self.glossary, self.section, Reading(twists))
 
     def term(self, text: str, twists: frozenset[Twist] = frozenset()) -> Term:
-        return self.meaning(twists).read(text, Scope())
+        glossary = self.glossary
+        key = text, twists, self.section, len(glossary.variables), len(glossary.unread)
+        if key not in glossary.readings:
+            glossary.readings[key] = self.meaning(twists).read(text, Scope())
+        return glossary.readings[key]
 
     def try_term(self, text: str) -> Term | None:
         try:

@@ -46,6 +46,7 @@ class Glossary:
     faulty: dict[str, int] = field(default_factory=dict)  # the line of a malformed definition
     constants: set[str] = field(default_factory=set)  # templates of the targets of constraints
     indices: dict[tuple[str, Sort], Index] = field(default_factory=dict)
+    readings: dict[object, Term] = field(default_factory=dict)  # of whole sides, until a change
     expansions: dict[object, Expansion] = field(default_factory=dict)
 
     def define(self, definition: Definition) -> None:
@@ -73,6 +74,7 @@ class Glossary:
     def hold_constant(self, use: Use) -> None:
         self.constants.add(use.template)
         self.expansions.clear()
+        self.readings.clear()
 
     def index(self, letter: str, sort: Sort) -> Index:
         """The document's one free index of that name."""
@@ -82,6 +84,7 @@ class Glossary:
         root = root_of(base)
         kept = {key: e for key, e in self.expansions.items() if root not in e.leaned_on}
         self.expansions = kept
+        self.readings.clear()
 
 
 def root_of(base: str) -> str:

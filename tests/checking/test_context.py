@@ -132,6 +132,14 @@ CASES = {
     ),
     "equal unknowns": (r"By symmetry $$p_1 = p_2 = \frac{1}{K}$$", "unchecked"),
     "an entropy that we did not read": (r"$$I = H(x) - H(x|y) = H(y) - H(y|x)$$", "unchecked"),
+    "a definition by functions of unknown form": (
+        r"Let $L = S(p) - b C(p)$. $$\frac{\partial L}{\partial b} = 1 - \sum_i p_i$$",
+        "unchecked",
+    ),
+    "another way to write it": (
+        r"Let $F = \log(ab)$. We can also write $$F = \log a - \log b$$",
+        "false",
+    ),
     "exact decimals": (r"$$0.3 + 0.5 = 0.9$$", "false"),
     "a remark of one word": (
         r"\begin{align} \log(ab) &= \log a + \log b && \text{product} \end{align}",

@@ -73,8 +73,9 @@ def _is_unexplained(trial: Trial, symbol: Symbol, use: Use) -> bool:
     """A symbol on one side only, of which the prose may know more than the formulas say."""
     matter, context, relation = trial.matter, trial.matter.context, trial.best.relation
     on_left, plain = symbol in relation.left.symbols, not context.is_distribution(symbol)
+    hidden = not all(item.is_point or _DATA.fullmatch(item.node.text) for item in use.args)
     if matter.is_first and matter.differentiates and on_left:
-        return False
+        return plain and hidden and symbol not in relation.right.symbols
     if use.args and use.base in _QUANTITIES:
         return True
     foreign = bool(symbol.sorts) and set(symbol.sorts).isdisjoint(vocabulary(relation.left).sorts)
@@ -84,7 +85,6 @@ def _is_unexplained(trial: Trial, symbol: Symbol, use: Use) -> bool:
     if plain and not (on_left or matter.is_first or solving):
         return True
     one_sided = on_left != (symbol in relation.right.symbols) or (plain and relation.sign != "=")
-    hidden = not all(item.is_point or _DATA.fullmatch(item.node.text) for item in use.args)
     akin = not plain and use.family in context.families(relation.left) & context.families(
         relation.right
     )

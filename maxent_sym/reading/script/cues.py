@@ -24,7 +24,7 @@ def _pattern(english: str, chinese: str) -> re.Pattern[str]:
 _CUES = {
     Cue.DEFINES: _pattern(
         r"(?:re)?defin(?:e|es|ed|ing|itions?)(?! of)|let(?!'s| us)|denot\w+|abbreviat\w+|put|call"
-        r"|writ(?:e|ing)(?! out| it out| down)|introduc\w+|shorthand|notation",
+        r"|(?<!can )(?<!also )writ(?:e|ing)(?! out| it out| down)|introduc\w+|shorthand|notation",
         r"定义(?!式?[，,]?(?:可|得|有|代|带|展))|记为|记作|记做|简记|(?<![登忘标笔日牢])记(?![住得录])"
         r"|(?<![假题])设(?![计置])|引入|约定|称为|构造",
     ),

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from maxent_sym.checking.context.attempts import Success
 from maxent_sym.checking.context.bearing import has_lapsed
+from maxent_sym.checking.context.conventions import is_distribution
 from maxent_sym.checking.context.premises import Premise, Standing, unstated
 from maxent_sym.checking.context.trial import Trial
 from maxent_sym.checking.verdicts.repair import Repair
@@ -69,11 +70,16 @@ def _is_clouded(trial: Trial, use: Use) -> bool:
     return use.family in context.clouded or use.family in context.glossary.unread
 
 
+def _is_opaque(use: Use) -> bool:
+    """An undefined function of a parameter or a distribution stands for a formula we lack."""
+    return not all(item.is_point or _DATA.fullmatch(item.node.text) for item in use.args)
+
+
 def _is_unexplained(trial: Trial, symbol: Symbol, use: Use) -> bool:
     """A symbol on one side only, of which the prose may know more than the formulas say."""
     matter, context, relation = trial.matter, trial.matter.context, trial.best.relation
     on_left, plain = symbol in relation.left.symbols, not context.is_distribution(symbol)
-    hidden = not all(item.is_point or _DATA.fullmatch(item.node.text) for item in use.args)
+    hidden = _is_opaque(use)
     if matter.is_first and matter.differentiates and on_left:
         return plain and hidden and symbol not in relation.right.symbols
     if use.args and use.base in _QUANTITIES:
@@ -111,10 +117,12 @@ def is_evidence(trial: Trial, repair: Repair) -> bool:
         and before.left.symbols.isdisjoint(before.right.symbols)
     ):
         return False  # some edit makes a bound between strangers true
-    # Striking out a symbol that we know nothing of shows no slip: it may stand for 1.
-    struck = (
-        before.difference.symbols - context.reader.best(repair.claim).relation.difference.symbols
-    )
+    # Striking out a symbol that we know nothing of shows no slip, and nor does writing one in.
+    after = context.reader.best(repair.claim).relation
+    struck = before.difference.symbols - after.difference.symbols
+    brought = filter(None, map(context.use_of, after.right.symbols - before.right.symbols))
+    if any(_is_opaque(use) and not is_distribution(use, context.vocabulary) for use in brought):
+        return False
     uses = filter(None, map(context.use_of, struck))
     known = struck <= context.seen and not any(_is_clouded(trial, use) for use in uses)
     return known and _is_substantial(trial, repair)

@@ -53,11 +53,17 @@ def labelled():
     print(f"Faults planted in their true steps: {dict(slips)}")
 
 
+def is_unread(step):
+    """A side, or the body of a definition, was given no meaning."""
+    refused = step.verdict == "unchecked" and not step.read_as and "optimiser" not in step.message
+    return refused or "taken as unknown" in step.message
+
+
 def unlabelled(folder):
     """The verdicts on a folder of real documents; whether an alarm is right takes a reader."""
     steps = [step for path in sorted(folder.iterdir()) for step in ms.check_file(path).steps]
     sums = [s for s in steps if re.search(r"\\(sum|prod)", s.source) and r"\int" not in s.source]
-    unread = [s for s in sums if not s.read_as and re.search("cannot|scope|ellipsis", s.message)]
+    unread = [step for step in sums if is_unread(step)]
     print(f"\n{folder.name}: {dict(Counter(step.verdict.value for step in steps))}")
     print(f"Relations with finite sums that were read: {len(sums) - len(unread)} of {len(sums)}")
 

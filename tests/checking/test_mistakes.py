@@ -31,3 +31,9 @@ def test_a_bound_is_not_repaired_by_adding_slack():
     gibbs = r"\sum_i p_i \log \frac{p_i}{q_i} \ge 0"
     step = ms.prove(gibbs, assuming=["p_i > 0", "q_i > 0", r"\sum_i p_i = 1"])
     assert (step.verdict, step.repair) == ("false", None)
+
+
+def test_edits_that_are_undefined_do_not_use_up_the_search():
+    left = r"\frac{3}{10} \log \frac{3}{20} + \frac{7}{10} \log \frac{7}{30}"
+    step = ms.prove(f"{left} = {left.replace('{7}{10}', '{7}{30}')}")
+    assert step.code == "dropped-constant"

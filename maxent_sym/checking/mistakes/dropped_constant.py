@@ -34,6 +34,8 @@ def constants(draft: Draft) -> Iterator[Claim]:
 def factors(suspect: Suspect) -> list[str]:
     """What the left side holds, the plain letters first: one of them may have been lost."""
     context, left = suspect.trial.matter.context, suspect.trial.best.relation.left
+    if not left.symbols:
+        return []
     sides = suspect.roots
     related = left.symbols.union(*(p.symbols for p in suspect.trial.tried[0].premises if p.source))
     uses = (use for symbol in sorted(related, key=repr) if (use := context.use_of(symbol)))
@@ -48,15 +50,17 @@ def factors(suspect: Suspect) -> list[str]:
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    if not suspect.trial.best.relation.difference.symbols and isinstance(
-        suspect.trial.matter.right, s.Numeral
-    ):
-        return
-    for each in suspect.drafts:
-        yield from constants(each)
-    draft = suspect.draft("right")
-    if draft is None:
-        return
+    arithmetic_only = not suspect.trial.best.relation.difference.symbols
+    if arithmetic_only and isinstance(suspect.trial.matter.right, s.Numeral):
+        return  # the repair is the right number
+    for draft in suspect.drafts:
+        yield from constants(draft)
+        if draft.side == "right":
+            yield from restored(suspect, draft)
+
+
+def restored(suspect: Suspect, draft: Draft) -> Iterator[Claim]:
+    """The side with one more factor, divisor or term."""
     inner = (node.body for node in draft.nodes() if isinstance(node, s.Iterated))
     parts = list(dict.fromkeys([*draft.summands(), draft.root, *inner]))
     for factor in [*factors(suspect), "2", "3"]:

@@ -83,7 +83,8 @@ def _by_solving(trial: Trial, fault: Fault) -> bool:
             isinstance(fact.relation.left, Entry) and fact.solves not in fact.relation.right.symbols
         )
         bears = fact.relation.difference.symbols & relation.difference.symbols
-        if bears and (opens or fixes) and screen(relation, [*firm, fact]):
+        likely = opens and fact.solves in relation.difference.symbols  # not worth screening first
+        if bears and (opens or fixes) and (likely or screen(relation, [*firm, fact])):
             proof = prove(relation, [*firm, fact])
             if proof and fact in proof.facts:
                 return True

@@ -1,6 +1,6 @@
 """Finding the edit that makes a false step true. No repair is shown unless it is proved."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -12,6 +12,7 @@ from maxent_sym.checking.context.trial import MAX_FAILED_PROOFS, Trial
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.logic.decide import refute, screen
+from maxent_sym.logic.terms import Fact, Relation
 from maxent_sym.reading.notation.syntax import Unreadable
 from maxent_sym.reading.notation.tokens import spell, tokenize
 from maxent_sym.reading.notation.twists import Twist
@@ -55,9 +56,15 @@ def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Clai
     models = _models(trial)
     for claim in islice(_distinct(candidates), MAX_CANDIDATES):
         for attempt in _attempts(trial, claim, models):
-            if screen(attempt.read.relation, attempt.bearing if met else attempt.explicit):
+            relation, facts = attempt.read.relation, attempt.bearing if met else attempt.explicit
+            if screen(relation, facts) and not (met and _is_undefined(relation, facts)):
                 if claim.sign != trial.claim.sign or _is_tight(attempt):
                     yield claim, attempt
+
+
+def _is_undefined(relation: Relation, facts: Sequence[Fact]) -> bool:
+    """The log of a negative number passes any screen, even that of a = a + 1."""
+    return screen(Relation(relation.difference, "=", relation.difference + 1), facts)
 
 
 def _is_tight(attempt: Attempt) -> bool:

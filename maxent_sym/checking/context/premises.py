@@ -1,8 +1,10 @@
 """What a document has put in force, and how firmly."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
+from maxent_sym.logic.decide import screen
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.relevance import vocabulary
 from maxent_sym.logic.substitution import Rule, substitute
@@ -67,3 +69,8 @@ def cited(relation: Relation, text: str, line: int, solves: Symbol | None = None
 
 def unstated(relation: Relation, solves: Symbol | None = None) -> Fact:
     return Fact(relation, _UNSTATED.fill(relation=latex(relation)), solves)
+
+
+def has_instance(relation: Relation, facts: Sequence[Fact]) -> bool:
+    """Whether the facts are quickly met with both sides defined, as a = a + 1 then fails."""
+    return not screen(Relation(relation.difference, "=", relation.difference + 1), facts)

@@ -5,9 +5,8 @@ from math import inf
 
 from maxent_sym.checking.context.claims import Claim, Reader
 from maxent_sym.checking.context.conventions import Conventions, is_distribution
-from maxent_sym.checking.context.premises import Premise, Standing, cited
+from maxent_sym.checking.context.premises import Premise, Standing, cited, has_instance
 from maxent_sym.checking.context.variants import Resizer
-from maxent_sym.logic.decide import screen
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import (
     Entry,
@@ -23,12 +22,11 @@ from maxent_sym.logic.terms import (
 )
 from maxent_sym.reading.meaning.glossary import Glossary
 from maxent_sym.reading.script.statements import Script, Statement
-from maxent_sym.reading.survey.alphabet import Use
+from maxent_sym.reading.survey.alphabet import Use, is_accented
 from maxent_sym.reading.survey.vocabulary import Vocabulary, survey
 
 # How many headings a premise outlives. A long text goes on to other problems with the same letters.
 _LIFE = {Standing.STATED: inf, Standing.DERIVED: 5, Standing.OFFERED: 0, Standing.LIKELY: inf}
-_EMPIRICAL = (r"\tilde", r"\hat", r"\bar")
 MAX_IMPLICIT = 3  # equations of earlier sections that take a search to meet
 MAX_PREMISES = 120  # the oldest go first; a long document restates what it still needs
 
@@ -118,7 +116,7 @@ class Context:
 
     def is_model(self, symbol: Symbol) -> bool:
         """A distribution that is sought, and not one counted from data."""
-        return self.is_distribution(symbol) and not symbol.template.startswith(_EMPIRICAL)
+        return self.is_distribution(symbol) and not is_accented(symbol.template)
 
     def notice(self, term: Term) -> None:
         self.seen |= term.symbols
@@ -163,8 +161,7 @@ class Context:
     def is_consistent(self, relation: Relation) -> bool:
         """Whether the premises on its symbols have an instance that is quick to build."""
         premises = self.in_force(relation, solving=False)
-        absurd = Relation(relation.difference, "=", relation.difference + 1)
-        return not screen(absurd, [premise.fact for premise in premises if not premise.is_implicit])
+        return has_instance(relation, [p.fact for p in premises if not p.is_implicit])
 
     def is_moment(self, premise: Premise) -> bool:
         """Any stated equation on a model, but for a sum of its entries that comes to 1."""

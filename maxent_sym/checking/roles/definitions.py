@@ -1,6 +1,5 @@
 """Giving a name its meaning."""
 
-import re
 from dataclasses import replace
 
 from maxent_sym.checking.context.matter import Matter
@@ -15,7 +14,7 @@ from maxent_sym.reading.meaning.glossary import Definition, root_of
 from maxent_sym.reading.meaning.points import Scope
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.notation.tokens import tokenize
-from maxent_sym.reading.survey.alphabet import Use, stem
+from maxent_sym.reading.survey.alphabet import Use, is_accented, stem
 from maxent_sym.words import Words
 
 _DEFINES = Words("defines ${name}$", "定义了 ${name}$")
@@ -93,8 +92,7 @@ def _numeric_arguments(context: Context, head: Use, body: str) -> frozenset[str]
 
 
 def _is_empirical(context: Context, head: Use) -> bool:
-    marked = re.match(r"\\(tilde|hat|bar)", head.base)
-    return bool(marked) and context.vocabulary.alphabet.is_probability(head.base)
+    return is_accented(head.base) and context.vocabulary.alphabet.is_probability(head.base)
 
 
 def _is_counted(context: Context, head: Use, value: Term) -> bool:

@@ -27,6 +27,7 @@ from maxent_sym.logic.terms import (
 )
 from maxent_sym.reading.meaning.glossary import root_of
 from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.survey.alphabet import is_accented
 
 ZERO = as_term(0)
 _NAMED = re.compile(r"(?i)lagrang|multiplier|拉格朗日|拉氏|乘子|乘数")
@@ -130,7 +131,7 @@ def _is_weight(symbol: Symbol, value: Term, context: Context) -> bool:
     products = (part.factors for part in subterms(value) if isinstance(part, Mul))
     outside = any(isinstance(f, Entry) and f.symbol == symbol for fs in products for f in fs)
     use = context.use_of(symbol)
-    return outside and use is not None and not re.match(r"\\(tilde|hat|bar)", use.base)
+    return outside and use is not None and not is_accented(use.base)
 
 
 def _multiplier_terms(

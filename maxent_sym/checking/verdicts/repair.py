@@ -1,18 +1,17 @@
 """Finding the edit that makes a false step true. No repair is shown unless it is proved."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from maxent_sym.checking.context.attempts import Attempt
 from maxent_sym.checking.context.claims import Claim, Read
-from maxent_sym.checking.context.premises import Premise
+from maxent_sym.checking.context.premises import Premise, has_instance
 from maxent_sym.checking.context.trial import MAX_FAILED_PROOFS, Trial
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.logic.decide import refute, screen
-from maxent_sym.logic.terms import Fact, Relation
 from maxent_sym.reading.notation.syntax import Unreadable
 from maxent_sym.reading.notation.tokens import spell, tokenize
 from maxent_sym.reading.notation.twists import Twist
@@ -57,14 +56,10 @@ def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Clai
     for claim in islice(_distinct(candidates), MAX_CANDIDATES):
         for attempt in _attempts(trial, claim, models):
             relation, facts = attempt.read.relation, attempt.bearing if met else attempt.explicit
-            if screen(relation, facts) and not (met and _is_undefined(relation, facts)):
+            # An edit that is defined nowhere, as a log of a negative, passes any screen.
+            if screen(relation, facts) and (not met or has_instance(relation, facts)):
                 if claim.sign != trial.claim.sign or _is_tight(attempt):
                     yield claim, attempt
-
-
-def _is_undefined(relation: Relation, facts: Sequence[Fact]) -> bool:
-    """The log of a negative number passes any screen, even that of a = a + 1."""
-    return screen(Relation(relation.difference, "=", relation.difference + 1), facts)
 
 
 def _is_tight(attempt: Attempt) -> bool:

@@ -17,6 +17,11 @@ def stem(letter: str) -> str:
     return re.sub(r"^\\\w+\{(.*)\}$", r"\1", re.split(r"['_^]", letter)[0])
 
 
+def is_accented(name: str) -> bool:
+    """A tilde, a hat or a bar, which on a distribution says that it was counted from data."""
+    return name.startswith((r"\tilde", r"\hat", r"\bar"))
+
+
 def _unmarked(base: str) -> str:
     return re.sub(r"^\\(tilde|hat|bar)\{(.*)\}$", r"\2", base.split("^")[0])
 
@@ -241,9 +246,7 @@ def survey_alphabet(nodes: Sequence[s.Node], ranged: Iterable[str]) -> Alphabet:
 def _distributions(nodes: Sequence[s.Node], indices: set[str]) -> Iterator[str]:
     """Whatever its letter, `r(y|x)` is a distribution, and so is the `w_i` of `w_i log w_i`."""
     accented = {
-        (n.base, len(n.args))
-        for n in nodes
-        if isinstance(n, s.Name) and n.base.startswith((r"\tilde", r"\hat", r"\bar"))
+        (n.base, len(n.args)) for n in nodes if isinstance(n, s.Name) and is_accented(n.base)
     }
     for node in nodes:
         if isinstance(node, s.Name) and "|" in node.separators and not node.base.startswith("E"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +11,10 @@ from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
 from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
 
-from maxent_sym.checking.judge import judge
+from maxent_sym.checking.judge import Judgement, judge
 from maxent_sym.checking.reports.report import Report
 from maxent_sym.errors import InputError
-from maxent_sym.reading.document import Piece, Prose
+from maxent_sym.reading.document import Document
 from maxent_sym.reading.files.load import kind_of, read_text
 from maxent_sym.words import Language, say
 
@@ -24,6 +24,22 @@ if TYPE_CHECKING:
     from maxent_sym.problem.problem import Problem
 
 
+@dataclass(frozen=True)
+class _Cell:
+    """A cell as it was judged, which stands for as long as the cell before it does."""
+
+    text: str
+    before: _Cell | None
+    document: Document
+    judgement: Judgement
+
+
+def _judged(text: str, before: _Cell | None, problem: Problem | None = None) -> _Cell:
+    document = read_text(text, kind=kind_of(text), macros=before.document.macros if before else None)
+    judgement = judge(document, problem=problem, after=before.judgement if before else None)
+    return _Cell(text, before, document, judgement)
+
+
 class Cells:
     """The cells of a notebook, in the order in which they first ran.
 
@@ -31,22 +47,20 @@ class Cells:
     """
 
     def __init__(self) -> None:
-        self._texts: dict[Hashable, str] = {}
+        self._cells: dict[Hashable, _Cell] = {}
 
     def run(self, key: Hashable, text: str, problem: Problem | None = None) -> Report:
-        pieces: list[Piece] = []
-        macros = None
-        for name in takewhile(lambda name: name != key, self._texts):
-            earlier = read_text(self._texts[name], kind=kind_of(self._texts[name]), macros=macros)
-            pieces += (*earlier.pieces, Prose("\n\n"))
-            macros = earlier.macros
-        document = read_text(text, kind=kind_of(text), macros=macros)
-        steps = judge(document, problem=problem, earlier=pieces)
-        self._texts[key] = text  # only now, so that a cell that was refused leaves no trace
-        return Report(steps, document, "<cell>")
+        before: _Cell | None = None
+        for name in takewhile(lambda name: name != key, self._cells):
+            if self._cells[name].before is not before:
+                self._cells[name] = _judged(self._cells[name].text, before)
+            before = self._cells[name]
+        # It is kept only now, so that a cell that was refused leaves no trace.
+        cell = self._cells[key] = _judged(text, before, problem)
+        return Report(cell.judgement.findings, cell.document, "<cell>")
 
     def forget(self, key: Hashable) -> None:
-        self._texts.pop(key, None)
+        self._cells.pop(key, None)
 
 
 @magics_class

@@ -24,7 +24,7 @@ def check(text: str, *, problem: Problem | None = None) -> Report:
     if not isinstance(text, str):
         raise InputError(f"check takes a str, not {type(text).__name__}")
     document = read_text(text, kind=kind_of(text))
-    return Report(judge(document, problem=problem), document)
+    return Report(judge(document, problem=problem).findings, document)
 
 
 def check_file(
@@ -32,7 +32,7 @@ def check_file(
 ) -> Report:
     """A verdict on every step of a Markdown, LaTeX, plain text or notebook file."""
     document = read_file(path, encoding=encoding)
-    return Report(judge(document, problem=problem), document, str(path))
+    return Report(judge(document, problem=problem).findings, document, str(path))
 
 
 def _is_file_name(text: str) -> bool:

@@ -2,135 +2,91 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from maxent_sym.checking.context.claims import Claim
-from maxent_sym.checking.context.matter import Matter
-from maxent_sym.checking.context.state import Context
 from maxent_sym.checking.finding import Finding
-from maxent_sym.checking.roles import side_conditions
-from maxent_sym.checking.roles.links import judge_link
-from maxent_sym.checking.roles.lookahead import define_ahead
-from maxent_sym.checking.roles.optima import has_optimum, judge_optimum
-from maxent_sym.checking.roles.restating import restate
-from maxent_sym.checking.roles.unreadable import judge_unreadable, unbalanced
-from maxent_sym.checking.verdicts.rulings import given
+from maxent_sym.checking.link import Chain, Link
+from maxent_sym.checking.roles.chains import judge_chain
+from maxent_sym.checking.roles.prose import open_sentence, with_base
+from maxent_sym.checking.roles.sections import enter
+from maxent_sym.checking.spans import changed_span
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.reading.document import Directive, Document, Piece, Prose
-from maxent_sym.reading.notation.syntax import Unreadable
-from maxent_sym.reading.script.cues import is_denied, speaks_of_optimum
-from maxent_sym.reading.script.statements import Script, Statement, read_statements
-from maxent_sym.words import Words
+from maxent_sym.reading.scope.scope import Scope
+from maxent_sym.reading.script.statements import Section, read_sections
 
 if TYPE_CHECKING:
     from maxent_sym.problem.problem import Problem
 
-Review = Callable[[Matter, Step], Step]
-
-_DENIED = Words("quoted in order to be denied", "这是文中要否定的式子")
-_TOO_DEEP = Words("too deeply nested to check", "嵌套太深，无法检查")
-_SKIPPED = Words("skipped at the author's request", "按作者的注释跳过")
+Review = Callable[[Link, Step], Step]
 
 
-def judge(
-    document: Document, *, problem: Problem | None = None, earlier: Sequence[Piece] = ()
-) -> tuple[Finding, ...]:
-    """`earlier` is the text that came before, such as a notebook's other cells."""
-    pieces = (*earlier, *document.pieces)
+@dataclass(frozen=True)
+class Judgement:
+    """The findings of a text, and the scope of each of its parts where it ends."""
+
+    findings: tuple[Finding, ...] = ()
+    scopes: Mapping[str, Scope] = field(default_factory=dict)
+    part: str = "main"
+
+
+def judge(document: Document, *, problem: Problem | None = None, after: Judgement | None = None) -> Judgement:
+    """`after` is the judgement of the text that came before, such as a notebook's earlier cells."""
     review: Review | None = None
     if problem is not None:
         from maxent_sym.checking.worked_example import WorkedExample  # it loads the solver
 
         review = WorkedExample(problem).review
-    findings = [
-        replace(finding, piece=finding.piece - len(earlier))
-        for part in _parts(pieces)
-        for finding in _judged(read_statements(part), review)
-        if finding.piece >= len(earlier)
-    ]
-    findings.sort(key=lambda finding: finding.piece)
-    return tuple(findings)
+    after = after or Judgement()
+    scopes, findings = dict(after.scopes), []
+    parts, last = _parts(document.pieces, after.part)
+    for name, pieces in parts.items():
+        scope = replace(scopes.get(name, Scope()), sentence=-1)
+        for section in read_sections(pieces):
+            found, scope = judge_section(section, scope, review)
+            findings += found
+        scopes[name] = scope
+    return Judgement(tuple(sorted(findings, key=lambda finding: finding.piece)), scopes, last)
 
 
-def _parts(pieces: Sequence[Piece]) -> Iterable[list[tuple[int, Piece]]]:
+def judge_section(section: Section, scope: Scope, review: Review | None = None) -> tuple[list[Finding], Scope]:
+    scope, chains = enter(scope, section)
+    findings: list[Finding] = []
+    for at, chain in enumerate(chains):
+        setting = chain.statement.setting
+        if setting.sentence != scope.sentence or not at:
+            scope = open_sentence(scope, chains, at)
+        if chain.statement.fault:
+            findings.append(_refused(chain))
+        elif chain.links:
+            outcomes, scope = judge_chain(with_base(scope, setting.lead + setting.after), chains[at:])
+            steps = (outcome.step for outcome in outcomes)
+            findings += _findings(chain, steps, scope, review)
+    return findings, with_base(scope, section.prose) if not findings else scope
+
+
+def _parts(pieces: Sequence[Piece], name: str) -> tuple[dict[str, list[tuple[int, Piece]]], str]:
     """The pieces under each `part NAME` comment are a document of their own."""
-    parts: dict[str, list[tuple[int, Piece]]] = defaultdict(list)
-    name = "main"
+    parts: dict[str, list[tuple[int, Piece]]] = {}
     for at, piece in enumerate(pieces):
         if isinstance(piece, Directive) and piece.kind == "part":
-            name = piece.formula.text.strip()
-            parts[name].append((at, Prose("\n\n")))
-        else:
-            parts[name].append((at, piece))
-    return parts.values()
+            name, piece = piece.formula.text.strip(), Prose("\n\n")
+        parts.setdefault(name, []).append((at, piece))
+    return parts, name
 
 
-def _judged(script: Script, review: Review | None) -> Iterator[Finding]:
-    context = Context.of(script)
-    for at in range(len(script.statements)):
-        yield from _findings(context, script.statements, at, review)
+def _refused(chain: Chain) -> Finding:
+    statement = chain.statement
+    (side,), place = statement.sides, statement.sides[0].places[0]
+    message = statement.fault or ""
+    return Finding(verdict=Verdict.UNCHECKED, source=side.text, message=message, place=place, piece=statement.piece, span=(place, place))
 
 
-def _findings(
-    context: Context, statements: Sequence[Statement], at: int, review: Review | None
-) -> Iterator[Finding]:
-    statement, later = statements[at], statements[at + 1 : at + 12]
-    context.enter(statement)
-    if statement.fault:
-        side = statement.sides[0]
-        yield Finding(
-            verdict=Verdict.UNCHECKED,
-            source=side.text,
-            message=statement.fault,
-            place=side.first,
-            piece=statement.piece,
-            span=(side.first, side.last),
-        )
-    steps = list(steps_of(context, statement, later, review))
-    for position, (link, step) in enumerate(zip(statement.links, steps, strict=True)):
-        left, right = statement.sides[position : position + 2]
-        fields = vars(replace(step, source=f"{left.text} {link.text} {right.text}".strip()))
-        yield Finding(**fields, place=link.place, piece=link.piece, span=(link.place, right.last))
-
-
-def steps_of(
-    context: Context, statement: Statement, later: Sequence[Statement], review: Review | None = None
-) -> Iterator[Step]:
-    """The verdicts on one statement's links; what it defines or assumes is in force afterwards."""
-    if not statement.links:
-        return
-    if statement.directive == "skip" or (statement.directive is None and is_denied(statement)):
-        yield from (given(_SKIPPED if statement.directive else _DENIED) for _ in statement.links)
-        return
-    if step := side_conditions.note(context, statement):
-        yield from (step for _ in statement.links)
-        return
-    side_conditions.choose_case(context, statement, later)
-    define_ahead(context, statement, later)
-    if speaks_of_optimum(statement):
-        context.arm()
-    steps: list[Step] = []
-    for at, link in enumerate(statement.links):
-        claim = Claim(statement.sides[at].text, link.sign, statement.sides[at + 1].text)
-        matter = Matter(context, statement, at, claim)
-        step = _step(matter)
-        steps.append(review(matter, step) if review else step)
-    for side in statement.sides:
-        if term := context.reader.try_term(side.text):
-            context.notice(term)
-    restate(context, statement, steps)
-    yield from steps
-
-
-def _step(matter: Matter) -> Step:
-    try:
-        if step := unbalanced(matter) or side_conditions.note_link(matter):
-            return step
-        return judge_optimum(matter) if has_optimum(matter) else judge_link(matter)
-    except Unreadable as error:
-        return judge_unreadable(matter, error)
-    except RecursionError:
-        return Step(verdict=Verdict.UNCHECKED, message=_TOO_DEEP)
+def _findings(chain: Chain, steps: Iterator[Step], scope: Scope, review: Review | None) -> Iterator[Finding]:
+    for link, sign, step in zip(chain.links, chain.statement.signs, steps, strict=True):
+        step = review(link, step) if review else step
+        source = f"{link.claim.left} {sign.text} {link.claim.right}".strip()
+        fields = vars(replace(step, source=source))
+        yield Finding(**fields, place=sign.place, piece=sign.piece, span=changed_span(link, step, scope.names))

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from maxent_sym.checking.context.claims import Claim
-from maxent_sym.checking.context.matter import Matter
-from maxent_sym.checking.context.state import Context
-from maxent_sym.checking.context.trial import Trial
-from maxent_sym.checking.judge import steps_of
+from maxent_sym.checking import link as links
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.reports import wording
-from maxent_sym.checking.roles.unreadable import unbalanced
-from maxent_sym.checking.verdicts.rulings import judge_as_stated
+from maxent_sym.checking.roles import declarations
+from maxent_sym.checking.roles.chains import judge_chain
+from maxent_sym.checking.roles.sections import enter
+from maxent_sym.checking.verdicts.claims import judge_claim
+from maxent_sym.checking.verdicts.malformed import unbalanced
+from maxent_sym.checking.verdicts.optima import judge_optima
+from maxent_sym.checking.verdicts.trial import Trial
 from maxent_sym.display.blocks import Block, Formula, Paragraph, listed
 from maxent_sym.display.shown import Shown
 from maxent_sym.errors import InputError
@@ -19,8 +21,9 @@ from maxent_sym.logic.latex import latex
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.reading import document as pieces
 from maxent_sym.reading.files.load import read_text
-from maxent_sym.reading.notation.syntax import Unreadable
-from maxent_sym.reading.script.statements import Statement, read_statements
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.scope.scope import Names, Scope
+from maxent_sym.reading.script.statements import read_sections
 from maxent_sym.words import Words
 
 _ASSUMPTION = Words("an assumption cannot be used: {why}", "有一条假设无法使用：{why}")
@@ -141,32 +144,33 @@ def _formula(text: str) -> pieces.Formula:
 def _of_latex(claim: str, assuming: list[str]) -> list[Step]:
     assumed = (pieces.Directive("assume", _formula(text)) for text in assuming)
     parts = [part for directive in assumed for part in (directive, pieces.Prose(" and "))]
-    script = read_statements(enumerate((*parts, _formula(claim))))
-    context = Context.of(script, by_convention=False)
+    (section,) = read_sections(enumerate((*parts, _formula(claim))))
+    scope, chains = enter(Scope(Names(by_convention=False)), section)
     steps: list[Step] = []
-    for at, statement in enumerate(script.statements):
-        if statement.fault:
-            return [Step(verdict=Verdict.UNCHECKED, source=claim, message=statement.fault)]
-        if statement.directive is None:
-            steps += _claimed(context, statement)
-            continue
-        for step in steps_of(context, statement, script.statements[at + 1 :]):
-            if step.verdict not in (Verdict.GIVEN, Verdict.PROVED):
-                message = _ASSUMPTION.fill(why=step.message)
-                return [Step(verdict=Verdict.UNCHECKED, source=claim, message=message)]
+    for at, each in enumerate(chains):
+        if each.statement.fault:
+            return [Step(verdict=Verdict.UNCHECKED, source=claim, message=each.statement.fault)]
+        if each.statement.directive is None:
+            steps += _claimed(each, scope)
+        elif unread := [node for node in each.nodes if isinstance(node, s.Unread) and not declarations.is_declaration(each)]:
+            message = _ASSUMPTION.fill(why=unread[0].reason)
+            return [Step(verdict=Verdict.UNCHECKED, source=claim, message=message)]
+        elif each.links:
+            scope = judge_chain(scope, chains[at : at + 1])[1]
     if not steps:
         raise InputError(f"{claim!r} has no =, ≤ or ≥ to prove")
     return steps
 
 
-def _claimed(context: Context, statement: Statement) -> Iterator[Step]:
-    for at, link in enumerate(statement.links):
-        claim = Claim(statement.sides[at].text, link.sign, statement.sides[at + 1].text)
-        if statement.listed or link.sign in "∈∼←→≻":
+def _claimed(chain: links.Chain, scope: Scope) -> Iterator[Step]:
+    """Every link is a claim, whatever it looks like."""
+    settled = None
+    for link in () if declarations.is_declaration(chain) else chain.links:
+        if isinstance(link.left, s.Optimum) and isinstance(link.right, s.Optimum):
+            step = judge_optima(link, link.left, link.right, scope).step
+        elif link.sign in declarations.UNJUDGED:
             continue
-        matter = Matter(context, statement, at, claim)
-        try:
-            step = unbalanced(matter) or judge_as_stated(Trial(matter, claim, literal=True))
-        except Unreadable as error:
-            step = Step(verdict=Verdict.UNCHECKED, message=error.reason)
-        yield replace(step, source=str(claim))
+        elif not (step := unbalanced(link, scope)):
+            outcome = judge_claim(Trial(link, link.claim, scope, settled))
+            step, settled = outcome.step, outcome.success and outcome.success.read.taken[1]
+        yield replace(step, source=str(link.claim))

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from maxent_sym.checking.context.matter import Matter
+from maxent_sym.checking.link import Link
 from maxent_sym.checking.mistakes import wrong_number
-from maxent_sym.checking.verdicts.numbers import value_and_slack
+from maxent_sym.checking.verdicts.numbers import half_unit, lone_number
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.problem.problem import Problem
 from maxent_sym.reading.notation import syntax as s
-from maxent_sym.reading.script.cues import Cue
+from maxent_sym.reading.script.phrases import Cue
 from maxent_sym.solving.names import Status
 from maxent_sym.solving.solution import Solution
 from maxent_sym.solving.solve import solve
@@ -36,26 +36,27 @@ class WorkedExample:
     def solution(self) -> Solution:
         return solve(self.problem)
 
-    def review(self, matter: Matter, step: Step) -> Step:
+    def review(self, link: Link, step: Step) -> Step:
         """The verdict on a link `quantity = number`, which the document alone could not give."""
-        name, reported = matter.head, value_and_slack(matter)
+        name, reported = link.chain.head, lone_number(link.right)
         open_ = step.verdict in (Verdict.GIVEN, Verdict.UNCHECKED, Verdict.TESTED)
-        stated = matter.cue not in (Cue.CONDITION, Cue.UPDATES) and matter.claim.sign in "=≈"
+        stated = link.cue not in (Cue.IF, Cue.TAKES, Cue.UPDATES) and link.sign in "=≈"
         if not (open_ and stated and reported and isinstance(name, s.Name)):
             return step
-        values = list(self.values(name, matter))
+        values = list(self.values(name))
         if not values:
             return step
-        number, slack = reported
+        number, is_exact = float(reported[0]), reported[1].text.isdigit() and link.sign == "="
+        slack = 0 if is_exact else float(half_unit(reported[1]))
         if any(abs(value - number) <= slack + _ACCURACY for value in values):
             return replace(step, verdict=Verdict.PROVED, message=_AGREES, assumes=(_SOLUTION,))
         if _MULTIPLIERS.fullmatch(name.base):
             message = _CONVENTION.fill(value=f"{values[0]:.6g}")
             return replace(step, verdict=Verdict.UNCHECKED, message=message)
-        step, text = replace(step, assumes=(_SOLUTION,)), matter.statement.sides[0].text
+        step, text = replace(step, assumes=(_SOLUTION,)), link.chain.statement.sides[0].text
         return wrong_number.reported(step, text, values[0], number, digits=4)
 
-    def values(self, name: s.Name, matter: Matter) -> Iterator[float]:
+    def values(self, name: s.Name) -> Iterator[float]:
         """What the name may stand for in the solution, the usual meaning first."""
         solution = self.solution
         if solution.status not in (Status.OPTIMAL, Status.BOUNDARY) or not solution.certificate:

@@ -73,10 +73,16 @@ def refute(claim: Relation, facts: Sequence[Fact] = ()) -> Counterexample | None
     return None
 
 
-def screen(claim: Relation, facts: Sequence[Fact] = ()) -> bool:
-    """False if the claim fails on one of two instances: a cheap test to run before `prove`."""
+def screen(claim: Relation, facts: Sequence[Fact] = (), *, undefined: bool = True) -> bool:
+    """False if the claim fails on one of two instances: a cheap test to run before `prove`.
+
+    `undefined` is the answer for a claim that has a value on no instance that was tried.
+    """
     with suppress(ExhaustedError, RecursionError):
-        return Refuter(claim, connected(claim, facts)).passes_a_glance()
+        refuter = Refuter(claim, connected(claim, facts))
+        return refuter.passes_a_glance() and (
+            undefined or bool(refuter.instances) or (refuter.is_plausible() and bool(refuter.instances))
+        )
     return True
 
 

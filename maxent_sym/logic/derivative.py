@@ -7,6 +7,7 @@ from functools import lru_cache
 from maxent_sym.logic.renaming import freshened
 from maxent_sym.logic.terms import (
     Add,
+    Apply,
     Delta,
     Derivative,
     Entry,
@@ -80,6 +81,12 @@ def _chain_rule(term: Term, by: Entry, slope: Callable[[Term], Term]) -> Term:
             return term * Sum(index, slope(body) / body)
         case Derivative(body, inner):
             return slope(differentiate(body, inner))
+        case Apply(function, arguments, orders):
+            raised = [(*orders[:k], n + 1, *orders[k + 1 :]) for k, n in enumerate(orders)]
+            return plus(
+                times((Apply(function, arguments, higher), slope(argument)))
+                for argument, higher in zip(arguments, raised, strict=True)
+            )
         case Named(_, _, value):
             return slope(value)
     raise TypeError(f"no derivative of {type(term).__name__}")

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from maxent_sym.logic.terms import (
     Add,
+    Apply,
     Delta,
     Derivative,
     Entry,
@@ -144,6 +145,9 @@ class _Printer:
                 return self.applied(symbol.template, points)
             case Named(template, points):
                 return self.applied(template, points)
+            case Apply(function, arguments, orders):
+                marks = "'" * orders[0] if len(orders) == 1 else f"^{{{orders}}}" * any(orders)
+                return self.term(function) + marks + _bracketed(", ".join(map(self.term, arguments)))
             case Size(sort):
                 return sort.name
             case Position(point):
@@ -168,7 +172,7 @@ class _Printer:
         text = self.term(base)
         if exponent == Number(Fraction(1, 2)):
             return rf"\sqrt{{{text}}}"
-        plain = isinstance(base, Entry | Named | Size | Position) or text.isdigit()
+        plain = isinstance(base, Apply | Entry | Named | Size | Position) or text.isdigit()
         if not plain or "^" in text or text.endswith("'"):
             text = _bracketed(text)
         return f"{text}^{{{self.term(exponent)}}}"
@@ -182,7 +186,7 @@ class _Printer:
         text = self.term(term)
         sign, above, below = _split(term)
         one_fraction = sign > 0 and below and all(_reach(factor) < 2 for factor in above)
-        if isinstance(term, Entry | Named | Size | Position) or text.isdigit() or one_fraction:
+        if isinstance(term, Apply | Entry | Named | Size | Position) or text.isdigit() or one_fraction:
             return " " + text
         return _bracketed(text)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from maxent_sym.logic.terms import (
     Add,
+    Apply,
     Choice,
     Delta,
     Derivative,
@@ -85,6 +86,8 @@ def with_parts(term: Term, parts: Sequence[Term]) -> Term:
             return type(term)(index, body)
         case Derivative(), [body, Entry() as by]:
             return Derivative(body, by)
+        case Apply(_, _, orders), [Entry() as function, *arguments]:
+            return Apply(function, tuple(arguments), orders)
         case Named(template, points), [value]:
             return Named(template, points, value)
         case _, []:

@@ -88,6 +88,8 @@ class Term:
             return self.terms
         if isinstance(self, Mul):
             return self.factors
+        if isinstance(self, Apply):
+            return (self.function, *self.arguments)
         return tuple(field for field in self._fields if isinstance(field, Term))
 
     @cached_property
@@ -271,6 +273,18 @@ class Derivative(Term):
 
     body: Term
     by: Entry
+
+
+@dataclass(frozen=True, eq=False)
+class Apply(Term):
+    """An unknown smooth function at some arguments, or one of its partial derivatives there.
+
+    The function is named by an entry, so that it may be one of a family, as `f_i` is.
+    """
+
+    function: Entry
+    arguments: tuple[Term, ...]
+    orders: tuple[int, ...]  # how often it is differentiated in each argument
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from maxent_sym.checking.mistakes import (
     unbalanced_brackets,
     wrong_derivative,
     wrong_index,
+    wrong_letter,
     wrong_number,
 )
 from maxent_sym.checking.mistakes.mistake import Mistake
@@ -32,6 +33,7 @@ MISTAKES: Mapping[str, Mistake] = {
         sign.MISTAKE,
         log_of_sum.MISTAKE,
         wrong_index.MISTAKE,
+        wrong_letter.MISTAKE,
         missing_sum.MISTAKE,
         missing_weight.MISTAKE,
         dropped_log.MISTAKE,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.checking.mistakes.wrong_derivative import worked_out
 from maxent_sym.logic.decide import simplified
@@ -12,11 +12,11 @@ from maxent_sym.words import Words
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    claim, attempt = suspect.claim, suspect.trial.tried[0]
+    claim = suspect.claim
     if claim.sign == "=":
-        yield from (replace(claim, sign=sign) for sign in "≤≥" if not suspect.trial.matter.is_first)
+        yield from (replace(claim, sign=sign) for sign in "≤≥" if not suspect.link.is_first)
         yield from worked_out(suspect)
-        solution = simplified(attempt.read.relation.left, attempt.explicit, solving=True)
+        solution = simplified(suspect.relation.left, suspect.facts, solving=True)
         yield replace(claim, right=latex(solution))
 
 
@@ -31,5 +31,5 @@ MISTAKE = Mistake(
     r"$$e^{a} e^{b} = e^{a} \cdot e^{b} = e^{ab}$$",
     r"$$e^{a} e^{b} = e^{a + b}$$",
     repairs,
-    telling=False,
+    is_slip=False,
 )

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect, arithmetic
 from maxent_sym.logic.relevance import vocabulary
+from maxent_sym.reading.elaboration.site import Unknown
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.words import Words
 
@@ -33,25 +34,22 @@ def constants(draft: Draft) -> Iterator[Claim]:
 
 def factors(suspect: Suspect) -> list[str]:
     """What the left side holds, the plain letters first: one of them may have been lost."""
-    context, left = suspect.trial.matter.context, suspect.trial.best.relation.left
+    left = suspect.relation.left
     if not left.symbols:
         return []
-    sides = suspect.roots
-    related = left.symbols.union(*(p.symbols for p in suspect.trial.tried[0].premises if p.source))
-    uses = (use for symbol in sorted(related, key=repr) if (use := context.use_of(symbol)))
-    names = [use.name for use in uses if not use.spots]
-    names += [n for side in sides for n in arithmetic(side) if isinstance(n, s.Name)]
-    names += [
-        use.name for symbol in sorted(left.symbols, key=repr) if (use := context.use_of(symbol))
-    ]
+    related = left.symbols.union(*(fact.relation.difference.symbols for fact in suspect.facts))
+    known = sorted((x for x in related if isinstance(x, Unknown)), key=lambda x: x.template)
+    names = [symbol.name for symbol in known if symbol.name and not symbol.sorts]
+    names += [n for side in suspect.roots for n in arithmetic(side) if isinstance(n, s.Name)]
+    names += [symbol.name for symbol in known if symbol.name and symbol in left.symbols]
     sizes = [sort.name for sort in vocabulary(left).sorts if sort.name.isalpha()]
     texts = [name.text for name in names if name.text != "e"]
     return [*dict.fromkeys(texts)][:MAX_FACTORS] + sizes
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    arithmetic_only = not suspect.trial.best.relation.difference.symbols
-    if arithmetic_only and isinstance(suspect.trial.matter.right, s.Numeral):
+    arithmetic_only = not suspect.relation.difference.symbols
+    if arithmetic_only and isinstance(suspect.link.right, s.Numeral):
         return  # the repair is the right number
     for draft in suspect.drafts:
         yield from constants(draft)

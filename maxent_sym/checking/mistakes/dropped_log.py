@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.words import Words
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    heads = suspect.trial.matter.context.script.statements
-    log = r"\ln" if any(r"\ln" in side.text for each in heads for side in each.sides) else r"\log"
+    sides = (*suspect.roots, *(each.body for each in suspect.scope.names.definitions))
+    log = r"\ln" if any(r"\ln" in side.text for side in sides) else r"\log"
     for draft in suspect.drafts:
         for node in draft.nodes():
             if isinstance(node, s.Applied):

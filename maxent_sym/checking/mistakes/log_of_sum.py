@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.words import Words
@@ -40,11 +40,11 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
     left, right = suspect.draft("left"), suspect.draft("right")
     if not (left and right):
         return
-    products = [] if suspect.trial.matter.differentiates else list(as_products(left))
-    if suspect.trial.matter.is_first:
+    products = [] if suspect.differentiates else list(as_products(left))
+    if suspect.link.is_first:
         yield from products
     yield from gathered(right)
-    if products and not suspect.trial.matter.is_first:
+    if products and not suspect.link.is_first:
         yield from products
     for node in left.nodes():  # Jensen's inequality, written as an equality
         if isinstance(node, s.Applied) and isinstance(s.bare(node.argument), s.Iterated):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.words import Words
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    left = suspect.trial.best.relation.left
+    left = suspect.relation.left
     for draft in suspect.drafts:
         logged = (n.argument for n in draft.nodes() if isinstance(n, s.Applied))
         inner = (n.body for n in draft.nodes() if isinstance(n, s.Iterated))

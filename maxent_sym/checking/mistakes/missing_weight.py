@@ -4,30 +4,34 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
 from maxent_sym.reading.notation import syntax as s
-from maxent_sym.reading.survey.alphabet import Use
+from maxent_sym.reading.notation.tokens import spell
+from maxent_sym.reading.scope.defaults import EMPIRICAL_ACCENTS
 from maxent_sym.words import Words
 
 MAX_SUMS = 3  # that may all lack their weights at once
+MAX_WEIGHTS = 8
 
 
-def weights(suspect: Suspect) -> list[Use]:
-    return list(dict.fromkeys(suspect.trial.matter.context.reader.meaning().distributions()))
+def weights(suspect: Suspect) -> list[s.Name]:
+    """The section's distributions, each at plain letters; the step's own come first."""
+    names = suspect.scope.names
+    uses = (use for forms in names.letters.uses.values() for use in forms if names.is_law(use))
+    plain = {use.text: use for use in (*suspect.laws, *uses) if all(map(s.letter_of, use.args)) and suspect.letters(use)}
+    return list(plain.values())[:MAX_WEIGHTS]
 
 
-def spelt(weight: Use, letters: set[str]) -> Iterator[str]:
+def spelt(suspect: Suspect, weight: s.Name, letters: set[str]) -> Iterator[str]:
     """The weight at these letters: `p_i` under a sum over j is `p_j`."""
-    own = {str(spot.letter) for spot in weight.spots}
-    if own & letters:
-        yield weight.name.text
-    if len(own) == 1 or any(spot.given for spot in weight.spots):
-        for letter in sorted(letters - own):
-            text = weight.template
-            for at, spot in enumerate(weight.spots, 1):
-                text = text.replace(f"#{at}", letter if at == 1 else str(spot.letter))
-            yield text
+    own = list(suspect.indices(weight))
+    if any(index.key in letters for index in own):
+        yield weight.text
+    if len(own) == 1 or "|" in weight.separators:
+        for letter in sorted(letters - {index.key for index in own}):
+            tokens = (replace(t, text=f"{{{letter}}}" if weight.sub else letter) if t is own[0].tokens[0] else t for t in weight.tokens)
+            yield spell(tuple(tokens))
 
 
 def insertions(
@@ -35,8 +39,8 @@ def insertions(
 ) -> list[tuple[int, int, str]]:
     """`counted` keeps to the empirical distributions."""
     letters = {binder.letter for binder in node.binders}
-    chosen = [weight for weight in weights(suspect) if "{" in weight.base or not counted]
-    texts = dict.fromkeys(text for weight in chosen for text in spelt(weight, letters))
+    chosen = [weight for weight in weights(suspect) if weight.base.startswith(EMPIRICAL_ACCENTS) or not counted]
+    texts = dict.fromkeys(text for weight in chosen for text in spelt(suspect, weight, letters))
     body = node.body
     return [(body.start, body.end, f" {text} {draft.grouped(body)}") for text in texts]
 
@@ -50,7 +54,7 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
                 yield from map(draft.spliced, insertions(suspect, draft, node))
         for part in draft.summands():
             if not isinstance(part, s.Iterated):
-                texts = (weight.name.text for weight in weights(suspect))
+                texts = (weight.text for weight in weights(suspect))
                 yield from (draft.put(part, f"{text} {draft.grouped(part)}") for text in texts)
 
 
@@ -69,29 +73,28 @@ def has_bare_sum(suspect: Suspect) -> bool:
     """A sum over the data that holds no distribution at all."""
     draft, is_weight = suspect.draft("right"), {weight.base for weight in weights(suspect)}
     sums = [node for node in draft.summands() if isinstance(node, s.Iterated)] if draft else []
-    over_data = (node for node in sums if any(binder.letter == "x" for binder in node.binders))
+    over_data = (node for node in sums if len(node.binders) > 1)
     return any(is_weight.isdisjoint(name.base for name in node.names()) for node in over_data)
 
 
 def lefts(suspect: Suspect) -> Iterator[str]:
     """A derivative that has indices the right side lacks was meant of the whole objective."""
-    matter, relation = suspect.trial.matter, suspect.trial.best.relation
+    relation = suspect.relation
     draft = suspect.draft("left")
     if relation.left.free <= relation.right.free:
         yield suspect.claim.left
     elif draft and isinstance(draft.root, s.Differentiated):
-        for objective in list(dict.fromkeys(reversed(matter.context.objectives)))[:2]:
-            yield draft.put(draft.root.body, objective).left
+        heads = [each.head for each in reversed(suspect.scope.names.definitions)]
+        for head in [head for head in heads if not suspect.letters(head)][:3]:
+            yield draft.put(draft.root.body, head.text).left
 
 
 def misplaced(suspect: Suspect) -> Iterator[Claim]:
     for draft in suspect.drafts:
         for node in draft.nodes():
-            if isinstance(
-                node, s.Name
-            ) and suspect.trial.matter.context.vocabulary.alphabet.is_probability(node.base):
+            if isinstance(node, s.Name) and suspect.scope.names.is_law(node):
                 letters = suspect.letters(node)
-                texts = {text for weight in weights(suspect) for text in spelt(weight, letters)}
+                texts = {text for weight in weights(suspect) for text in spelt(suspect, weight, letters)}
                 yield from (draft.put(node, text) for text in sorted(texts - {node.text}))
 
 
@@ -125,5 +128,5 @@ WRONG_DISTRIBUTION = Mistake(
     r"= \sum_{x,y} \tilde P(x,y) g(x) = \sum_x g(x) P(x)$$",
     r"$$\sum_{x,y} \tilde P(x,y) g(x) = \sum_x g(x) \tilde P(x)$$",
     misplaced,
-    telling=False,
+    is_slip=False,
 )

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from maxent_sym.checking.context.claims import Claim
-from maxent_sym.checking.context.trial import Trial
+from maxent_sym.checking.link import Claim, Link, parsed
+from maxent_sym.logic.terms import Fact, Relation
 from maxent_sym.reading.notation import syntax as s
-from maxent_sym.reading.survey.alphabet import Spot
+from maxent_sym.reading.scope.letters import value_of
+from maxent_sym.reading.scope.scope import Scope
 from maxent_sym.words import Words
 
 
@@ -91,15 +92,20 @@ def arithmetic(node: s.Node) -> Iterator[s.Node]:
 
 @dataclass(frozen=True)
 class Suspect:
-    trial: Trial
+    link: Link
+    claim: Claim
+    scope: Scope
+    relation: Relation  # as it was read
+    facts: tuple[Fact, ...]
+    laws: tuple[s.Name, ...]  # the distributions that it uses
 
     @property
-    def claim(self) -> Claim:
-        return self.trial.claim
+    def differentiates(self) -> bool:
+        return self.link.chain.differentiates
 
     def draft(self, side: Literal["left", "right"]) -> Draft | None:
-        root = self.trial.matter.context.vocabulary.try_parse(getattr(self.claim, side))
-        return Draft(self.claim, side, root) if root else None
+        root = parsed(getattr(self.claim, side), self.scope.names)
+        return None if isinstance(root, s.Unread) else Draft(self.claim, side, root)
 
     @property
     def roots(self) -> list[s.Node]:
@@ -108,23 +114,26 @@ class Suspect:
     @cached_property
     def drafts(self) -> list[Draft]:
         """The right side; and the left, where it opens the chain and is more than a name."""
-        matter = self.trial.matter
-        editable = matter.is_first and not matter.differentiates
-        left = self.draft("left") if editable and not isinstance(matter.left, s.Name) else None
+        editable = self.link.is_first and not self.differentiates
+        left = self.draft("left") if editable and not isinstance(self.link.left, s.Name) else None
         return [draft for draft in (self.draft("right"), left) if draft]
 
-    def spots(self, node: s.Node) -> Iterator[Spot]:
-        alphabet = self.trial.matter.context.vocabulary.alphabet
-        found = (spot for name in node.names() for spot in alphabet.use(name).spots)
-        return iter({id(spot.node): spot for spot in found if spot.letter}.values())
+    def indices(self, node: s.Node) -> Iterator[s.Name]:
+        """Each letter that stands in a script or an argument and picks an entry."""
+        letters = self.scope.names.letters
+        for name in node.names():
+            for slot in map(value_of, (*name.sub, *name.sup, *name.args)):
+                if isinstance(slot, s.Name) and slot.letter and len(slot.base) == 1:
+                    if letters.is_index(slot.letter) or slot.base not in {*letters.numbers, *letters.uses}:
+                        yield slot
 
     def letters(self, node: s.Node) -> set[str]:
-        return {str(spot.letter) for spot in self.spots(node)}
+        return {index.key for index in self.indices(node)}
 
     @cached_property
     def strays(self) -> list[str]:
         """The indices that are free on the right only."""
-        relation = self.trial.best.relation
+        relation = self.relation
         return sorted(index.name for index in relation.right.free - relation.left.free)
 
     def sum_over(self, letters: Iterable[str]) -> str:
@@ -140,4 +149,4 @@ class Mistake:
     right: str
     repairs: Callable[[Suspect], Iterable[Claim]] = lambda _: ()
     symptom: Callable[[Suspect], bool] = lambda _: False  # if it shows, this one is tried first
-    telling: bool = True  # one such edit away from a theorem, a relation was meant as a claim
+    is_slip: bool = True  # one such edit away from a theorem, a relation was meant as a claim

@@ -1,8 +1,9 @@
 """A plus for a minus."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.words import Words
@@ -36,6 +37,14 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
                 if isinstance(top, s.Numeral) and top.value == 1:
                     continue
                 yield draft.put(node, rf"\frac{{{draft.of(bottom)}}}{{{draft.of(top)}}}")
+                for above, below in product(_factors(top), _factors(bottom)):
+                    if (above, below) != (top, bottom):
+                        swap = ((above, below), (below, above))
+                        yield draft.spliced(*((a.start, a.end, f" {draft.of(b)} ") for a, b in swap))
+
+
+def _factors(node: s.Node) -> list[s.Node]:
+    return [each for each in (node.factors if isinstance(node, s.Factors) else [node]) if isinstance(each, s.Name)]
 
 
 MISTAKE = Mistake(

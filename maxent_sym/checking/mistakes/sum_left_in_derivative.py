@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes import wrong_derivative
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.reading.notation import syntax as s
@@ -10,8 +10,8 @@ from maxent_sym.words import Words
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    head, draft = suspect.trial.matter.head, suspect.draft("right")
-    if not (draft and isinstance(head, s.Differentiated) and suspect.trial.matter.is_first):
+    head, draft = suspect.link.chain.head, suspect.draft("right")
+    if not (draft and isinstance(head, s.Differentiated) and suspect.link.is_first):
         return
     letters = {letter for by in head.by for letter in suspect.letters(by)}
     sums = [
@@ -24,7 +24,7 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
     if cuts:
         yield draft.spliced(*cuts)
         yield from (draft.spliced(cut) for cut in cuts)
-        if not suspect.trial.best.relation.right.free:
+        if not suspect.relation.right.free:
             yield from wrong_derivative.repairs(suspect)
 
 
@@ -41,5 +41,5 @@ MISTAKE = Mistake(
     r"$$\frac{\partial}{\partial p_i} \sum_i p_i \log p_i = \sum_i (\log p_i + 1)$$",
     r"$$\frac{\partial}{\partial p_i} \sum_i p_i \log p_i = \log p_i + 1$$",
     repairs,
-    lambda suspect: suspect.trial.matter.differentiates,
+    lambda suspect: suspect.differentiates,
 )

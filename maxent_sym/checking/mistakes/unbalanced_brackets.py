@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Mistake
-from maxent_sym.reading.notation.cursor import partners
+from maxent_sym.reading.notation.cursor import lone_brackets
 from maxent_sym.reading.notation.spellings import CLOSERS
 from maxent_sym.reading.notation.tokens import tokenize
 from maxent_sym.words import Words
@@ -16,14 +16,7 @@ _OPENERS = {closer: opener for opener, closer in CLOSERS.items() if opener != "{
 def balanced(text: str) -> Iterator[str]:
     """The text with one bracket added or taken away, the likeliest first."""
     tokens = tokenize(text)
-    paired = partners(tokens)
-    used = {*paired, *paired.values()}
-    lone = [
-        t
-        for at, t in enumerate(tokens)
-        if at not in used and t.text in {*_OPENERS, *_OPENERS.values()}
-    ]
-    for token in lone[:1]:
+    for token in [t for t in lone_brackets(tokens) if t.text not in "{}"][:1]:
         sized = text[token.start : token.end].startswith((r"\left", r"\right"))
         if token.text in CLOSERS:
             closer = r"\right" * sized + CLOSERS[token.text]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.logic.decide import simplified
 from maxent_sym.logic.latex import latex
@@ -12,13 +12,12 @@ from maxent_sym.words import Words
 
 def worked_out(suspect: Suspect) -> Iterator[Claim]:
     """The left side, simplified by us."""
-    attempt = suspect.trial.tried[0]
-    value = simplified(attempt.read.relation.left, next(attempt.tiers()))
+    value = simplified(suspect.relation.left, suspect.facts)
     yield replace(suspect.claim, sign="=", right=latex(value))
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:
-    if suspect.trial.matter.differentiates:
+    if suspect.differentiates:
         yield from worked_out(suspect)
 
 
@@ -32,5 +31,5 @@ MISTAKE = Mistake(
     r"$$\frac{d}{dz} \log(1 + e^z) = z e^z$$",
     r"$$\frac{d}{dz} \log(1 + e^z) = \frac{e^z}{1 + e^z}$$",
     repairs,
-    telling=False,
+    is_slip=False,
 )

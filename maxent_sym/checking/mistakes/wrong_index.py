@@ -2,41 +2,40 @@
 
 from collections.abc import Iterator
 
-from maxent_sym.checking.context.claims import Claim
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
 from maxent_sym.reading.notation import syntax as s
-from maxent_sym.reading.survey.alphabet import stem
 from maxent_sym.words import Words
 
 
 def swaps(suspect: Suspect, draft: Draft, letters: set[str]) -> Iterator[Claim]:
-    spots = list(suspect.spots(draft.root))
-    for spot in spots:
-        node = spot.node.sub[0] if _is_element(spot.node, spot.letter) else spot.node  # type: ignore[attr-defined]
-        for other in sorted(letters - {spot.letter}):
-            if spot.scripted or stem(other) == spot.kind or len(other) == 1:
-                yield draft.put(node, other)
-    for letter, kind in sorted({(str(spot.letter), spot.kind) for spot in spots}):
-        places = [spot.node for spot in spots if (spot.letter, spot.kind) == (letter, kind)]
+    indices = list(suspect.indices(draft.root))
+    for index in indices:
+        yield from (draft.put(index, other) for other in sorted(letters - {index.key}))
+    for letter in sorted({index.key for index in indices}):
+        places = [index for index in indices if index.key == letter]
         for other in sorted(letters - {letter}) if len(places) > 1 else ():
             yield draft.spliced(*((node.start, node.end, f"{{{other}}}") for node in places))
-    examples = suspect.trial.matter.context.vocabulary.examples
+    yield from _restored(suspect, draft, letters)
     for node in draft.nodes():
-        if isinstance(node, s.Name) and node.letter in examples:
-            yield from (draft.put(node, f"{node.text}_{{{letter}}}") for letter in sorted(letters))
         for binder in node.binders if isinstance(node, s.Iterated) else ():
-            start, end = binder.tokens[0].start, binder.tokens[0].end
-            if len(binder.letter) == end - start:
-                yield from (
-                    draft.spliced((start, end, x)) for x in sorted(letters - {binder.letter})
-                )
+            yield from (draft.put(binder.name, x) for x in sorted(letters - {binder.letter}))
         if isinstance(node, s.Name) and len(pair := node.sub or node.args) == 2:
             a, b = pair
             yield draft.spliced((a.start, a.end, draft.of(b)), (b.start, b.end, draft.of(a)))
 
 
-def _is_element(node: s.Node, letter: str | None) -> bool:
-    return isinstance(node, s.Name) and node.text != letter and bool(node.sub)
+def _restored(suspect: Suspect, draft: Draft, letters: set[str]) -> Iterator[Claim]:
+    """A name that has lost its index, once or wherever it stands."""
+    uses = suspect.scope.names.letters.uses
+    bare = [n for n in draft.root.names() if not (n.sub or n.sup) and any(u.sub or u.sup for u in uses.get(n.base, ()))]
+    for base in dict.fromkeys(name.base for name in bare):
+        own = [name for name in bare if name.base == base]
+        script = "^{{({})}}" if any(use.sup for use in uses[base]) else "_{{{}}}"
+        for letter in sorted(letters):
+            edits = [(n.tokens[0].end, n.tokens[0].end, script.format(letter)) for n in own]
+            yield draft.spliced(*edits)
+            yield from map(draft.spliced, edits)
 
 
 def repairs(suspect: Suspect) -> Iterator[Claim]:

@@ -1,1 +1,1 @@
-"""What a relation is for: to define, to assume, to state a problem or to claim."""
+"""What each relation is for, and what it puts in scope."""

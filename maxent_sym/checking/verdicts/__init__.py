@@ -1,1 +1,1 @@
-"""From a proof, a counterexample or neither to a verdict."""
+"""Trying a claim under what is in scope, and what the outcome means."""

@@ -1,129 +1,166 @@
-"""Relations between numbers, where a decimal is held to its printed digits."""
+"""Decimals, judged as a reader would: a typed number is exact unless the text got it by rounding."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from maxent_sym.checking.context.attempts import Attempt, Success
-from maxent_sym.checking.context.claims import Claim
-from maxent_sym.checking.context.matter import Matter
-from maxent_sym.checking.context.trial import Trial
+from flint import arb
+
 from maxent_sym.checking.mistakes import wrong_number
+from maxent_sym.checking.verdicts.obligation import Obligation
+from maxent_sym.checking.verdicts.trial import Trial
 from maxent_sym.logic.budget import ExhaustedError, UndefinedError
 from maxent_sym.logic.decide import prove, simplified
 from maxent_sym.logic.evaluation import Instance, evaluate
-from maxent_sym.logic.latex import latex
 from maxent_sym.logic.relevance import vocabulary
+from maxent_sym.logic.renaming import with_parts
 from maxent_sym.logic.step import Step, Verdict
-from maxent_sym.logic.terms import Fact, Relation, Term, as_term
-from maxent_sym.reading.notation.syntax import Unreadable
-from maxent_sym.reading.notation.twists import Twist
+from maxent_sym.logic.terms import Fact, Named, Number, Relation, Term
+from maxent_sym.logic.unrolling import cases, unrolled_facts
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.scope.scope import Standing
 from maxent_sym.words import Words
 
-LENIENCE = 3  # times the rounding error, before a number is called wrong: people also truncate
-
-_DECIMAL = re.compile(r"\d+\.(\d+)")
-_AGREES = Words("holds to the digits printed", "在写出的位数内成立")
-_NEARLY = Words(
-    "off by more than rounding the result explains, but not by more than rounding on the way could",
-    "误差超出了对结果四舍五入的范围，但可能来自中间步骤的舍入",
+MOST_ROUNDED = 12
+LEEWAY = 3  # times what rounding explains, before a number is called wrong
+_AGREES = Words("right to the digits that it shows", "在写出的位数内正确")
+_NEAR = Words(
+    "the value is {value}: near, but further off than rounding explains",
+    "实际值为 {value}：很接近，但误差超出了舍入能解释的范围",
 )
-_INCOMPUTABLE = (UndefinedError, ExhaustedError, Unreadable, OverflowError, ValueError)
+_OTHER_BASE = Words(
+    "it holds if log is to the other usual base (2 or e), which the text does not say",
+    "若 log 取另一常用底（2 或 e）则成立，但文中未说明",
+)
 
 
-def is_rounded(claim: Claim) -> bool:
-    return claim.sign == "≈" or (claim.sign == "=" and bool(_DECIMAL.search(str(claim))))
+def decimals(node: s.Node) -> dict[str, Fraction]:
+    """Each decimal in it, with half a unit of its last digit."""
+    numerals = (each for each in node.walk() if isinstance(each, s.Numeral) and not each.text.isdigit())
+    return {each.text: half_unit(each) for each in numerals}
 
 
-def judge_numbers(trial: Trial) -> Step | None:
-    """None unless both sides come to plain numbers."""
-    attempts = (*trial.attempts(), *other_base(trial))
-    steps = [step for attempt in attempts if (step := _compared(trial, attempt))]
-    order = (Verdict.PROVED, Verdict.TESTED, Verdict.FALSE)
-    return min(steps, key=lambda step: order.index(step.verdict), default=None)
+def half_unit(numeral: s.Numeral) -> Fraction:
+    digits = len(numeral.tokens[0].text.partition(".")[2]) + 2 * (len(numeral.tokens) > 1)
+    return Fraction(1, 2 * 10**digits)
 
 
-def other_base(trial: Trial) -> Iterator[Attempt]:
-    """Where the prose names no base, arithmetic may be in bits."""
-    reader = trial.matter.context.reader
-    if not (reader.vocabulary.base_is_open or reader.vocabulary.base_is_declared):
-        with suppress(Unreadable):
-            yield from trial.variants(reader.read(trial.claim, frozenset({Twist.OTHER_BASE})))
+def lone_number(node: s.Node) -> tuple[Fraction, s.Numeral] | None:
+    """The value of a side that is one number, perhaps with a minus."""
+    sign = 1
+    if isinstance(node, s.Terms) and len(node.terms) == 1:
+        sign, node = -1, node.terms[0].body
+    return (sign * node.value, node) if isinstance(node, s.Numeral) else None
 
 
-def value_and_slack(matter: Matter) -> tuple[float, float] | None:
-    """The right side, if it is a plain number, and how far rounding may have moved it."""
-    value = matter.context.reader.try_term(matter.claim.right)
-    with suppress(*_INCOMPUTABLE):
-        if value and _is_number(value):
-            return _float(value), float(_slacks(matter, matter.claim, frozenset())[1])
-    return None
+def rounded_in(trial: Trial) -> dict[str, Fraction]:
+    """The decimals that this step arrives at, and those that an earlier one did."""
+    link = trial.link
+    left, right = decimals(link.left), decimals(link.right)
+    is_result = link.is_first and lone_number(link.left) is not None
+    known = {text for p in trial.in_force for side in (p.left, p.right) for text in decimals(side)}
+    known |= {text for each in trial.scope.names.definitions for text in decimals(each.body)}
+    fresh = {text: slack for text, slack in right.items() if text not in left and (text not in known or lone_number(link.right))}
+    earlier = {text: Fraction(1, 2 * 10 ** len(text.partition(".")[2])) for text in sorted(trial.scope.rounded & {*left, *right, *known})}
+    return {**earlier, **(left if is_result else {}), **fresh}
 
 
-def _is_number(term: Term) -> bool:
-    said = vocabulary(term)
-    return not (said.unknowns or term.free) and all(sort.size for sort in said.sorts)
+def may_be_rounded(trial: Trial) -> bool:
+    """Whether a symbolic step holds a decimal that may only be near its value."""
+    own = {*decimals(trial.link.left), *decimals(trial.link.right)}
+    return any(text in own and len(text.partition(".")[2]) > 1 for text in rounded_in(trial))
 
 
-def _number(term: Term, facts: Sequence[Fact]) -> Term | None:
-    value = term if _is_number(term) else simplified(term, facts, solving=True)
-    return value if _is_number(value) else None
-
-
-def _float(term: Term) -> float:
-    return float(evaluate(term, Instance({}, {})))
-
-
-def _compared(trial: Trial, attempt: Attempt) -> Step | None:
-    relation = attempt.read.relation
-    left, right = (_number(side, attempt.explicit) for side in (relation.left, relation.right))
-    if left is None or right is None:
+def judge_decimals(trial: Trial) -> Step | None:
+    """The verdict on an equation between numbers that is not exact; None if it is something else."""
+    link, rounded = trial.link, dict(list(rounded_in(trial).items())[-MOST_ROUNDED:])
+    if link.sign not in "=≈" or not (rounded or link.sign == "≈"):
         return None
-    worked_out = replace(attempt.read, relation=Relation(relation.difference, "=", left - right))
-    grounds = trial.proof_of(replace(attempt, read=worked_out))
-    with suppress(*_INCOMPUTABLE):
-        return _verdict(trial, grounds, left, right) if grounds else None
+    usual, *others = trial.readings
+    for premises in trial.tiers:
+        goal = trial.obligation(usual, premises)
+        if closed := _closed(goal):
+            break
+    else:
+        return None
+    (left, right), assumes = closed
+    gap, slack = abs(left - right), _slack(goal, rounded, left - right)
+    result = lone_number(link.right)
+    if result and result[1].text.isdigit() and link.sign == "≈":
+        slack += 0.5
+    step = Step(verdict=Verdict.PROVED, message=_AGREES, assumes=(*assumes, *usual.notes))
+    is_coarse = link.sign == "=" and result is not None and len(result[1].text.replace(".", "").lstrip("0")) < 2
+    if gap <= slack * (1 + 1e-9) and not is_coarse:
+        return step
+    for read in others:
+        other = trial.obligation(read, premises)
+        if (found := _closed(other)) and abs(found[0][0] - found[0][1]) <= LEEWAY * slack:
+            return Step(verdict=Verdict.UNCHECKED, message=_OTHER_BASE)
+    digits = len(result[1].text.partition(".")[2]) if result else 4
+    is_short = abs(left - round(left, digits)) < 1e-12 and set(rounded) <= set(decimals(link.right)) - trial.scope.rounded
+    if (gap <= LEEWAY * slack and not is_short) or (not slack and gap <= abs(left) / 20):
+        return replace(step, verdict=Verdict.TESTED, message=_NEAR.fill(value=f"{left:.6g}"))
+    if any(source.standing is Standing.UNCHECKED for source in goal.sources.values()) and trial.inherited_from():
+        return None
+    return wrong_number.reported(step, trial.claim.left, left, right, digits or 2)
+
+
+def _closed(goal: Obligation) -> tuple[tuple[float, float], tuple[str, ...]] | None:
+    """The value of each side, if the facts are proved to fix it, and what that rests on."""
+    values, assumes = [], []
+    for side, form in zip((goal.claim.left, goal.claim.right), _forms(goal.claim, goal.facts), strict=False):
+        proof = prove(Relation(side, "=", form), goal.facts) if form is not side else None
+        if (form is not side and proof is None) or (value := _value(form)) is None:
+            return None
+        values.append(value)
+        assumes += goal.cited(proof) if proof else ()
+    return ((values[0], values[1]), tuple(dict.fromkeys(assumes))) if len(values) == 2 else None
+
+
+def _forms(claim: Relation, facts: tuple[Fact, ...]) -> Iterator[Term]:
+    """Each side with the values put in, for as long as that leaves no unknown."""
+    with suppress(ExhaustedError):
+        for side in (claim.left, claim.right):
+            if not _is_closed(side) and not side.free:
+                written_out = cases(Relation(side, "=", side))[0].left
+                side = simplified(written_out, list(unrolled_facts(facts)), solving=True)
+            if not _is_closed(side):
+                return
+            yield side
+
+
+def _is_closed(term: Term) -> bool:
+    said = vocabulary(term)
+    return not (term.free or term.symbols) and all(sort.size for sort in said.sorts) and not any(isinstance(x, str) for x in said.unknowns)
+
+
+def _value(term: Term) -> float | None:
+    try:
+        value = evaluate(term, Instance({}, {}))
+    except (UndefinedError, ExhaustedError):
+        return None
+    with suppress(OverflowError):
+        if not isinstance(value, arb) or value.rel_accuracy_bits() > 60 or value.abs_upper() < 1e-30:
+            return float(value)
     return None
 
 
-def _verdict(trial: Trial, grounds: Success, left: Term, right: Term) -> Step | None:
-    claim, gap = trial.claim, left - right
-    slack = sum(_slacks(trial.matter, claim, grounds.attempt.read.twists), Fraction(0))
-    if claim.sign == "≈" and not slack:
-        return None  # `≈ 1/3` has no digits to be held to
-    step = Step(
-        verdict=Verdict.PROVED,
-        read_as=latex(Relation(left, "=", right)),
-        message=_AGREES,
-        assumes=grounds.assumes,
-    )
-    if all(prove(Relation(side, "≤", as_term(slack))) for side in (gap, -gap)):
-        return step
-    digits = max((len(match[1]) for match in _DECIMAL.finditer(claim.right)), default=3)
-    value = evaluate(left, Instance({}, {}))
-    unrounded = isinstance(value, Fraction) and (value * 10**digits).denominator == 1
-    bound = as_term(slack if unrounded else LENIENCE * slack)
-    if not any(prove(Relation(side, ">", bound)) for side in (gap, -gap)):
-        return replace(step, verdict=Verdict.TESTED, message=_NEARLY)
-    return wrong_number.reported(step, claim.left, _float(left), _float(right), digits)
+def _slack(goal: Obligation, rounded: Mapping[str, Fraction], gap: float) -> float:
+    """How far the rounding of those decimals can move the difference of the sides."""
+    total = 0.0
+    for text, half in rounded.items():
+        def moved(relation: Relation, text: str = text, half: Fraction = half) -> Relation:
+            return Relation(_moved(relation.left, text, half), relation.sign, _moved(relation.right, text, half))
+
+        facts = tuple(replace(fact, relation=moved(fact.relation)) for fact in goal.facts)
+        values = [_value(form) for form in _forms(moved(goal.claim), facts)]
+        if len(values) == 2 and values[0] is not None and values[1] is not None:
+            total += abs(values[0] - values[1] - gap)
+    return total
 
 
-def _slacks(matter: Matter, claim: Claim, twists: frozenset[Twist]) -> tuple[Fraction, Fraction]:
-    """How far each side moves when its rounded decimals move by half their last digit."""
-    pairs = ((claim.left, claim.right), (claim.right, claim.left))
-    left, right = (_slack(matter, text, other, twists) for text, other in pairs)
-    return left, right
-
-
-def _slack(matter: Matter, text: str, other: str, twists: frozenset[Twist]) -> Fraction:
-    """Inside a formula, a short decimal or one that both sides share is data, and exact."""
-    reader, total = matter.context.reader, 0.0
-    for match in _DECIMAL.finditer(text):
-        alone = match[0] == text.strip("- ") and text == matter.claim.right
-        if alone or not (match[0] in other or len(match[0].strip("0.")) < 3):
-            moved = f"{text[: match.end()]}5{text[match.end() :]}"
-            gap = reader.term(moved, twists) - reader.term(text, twists)
-            total += abs(_float(gap)) if _is_number(gap) else 0
-    return Fraction(total) * Fraction(1_000_001, 1_000_000)  # past the error of the floats
+def _moved(term: Term, text: str, by: Fraction) -> Term:
+    if isinstance(term, Named) and term.template == text and isinstance(term.value, Number):
+        return Number(term.value.value + by)
+    return with_parts(term, [_moved(part, text, by) for part in term.parts])

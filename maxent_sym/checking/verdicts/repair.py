@@ -1,24 +1,24 @@
 """Finding the edit that makes a false step true. No repair is shown unless it is proved."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from maxent_sym.checking.context.attempts import Attempt
-from maxent_sym.checking.context.claims import Claim, Read
-from maxent_sym.checking.context.premises import Premise, has_instance
-from maxent_sym.checking.context.trial import MAX_FAILED_PROOFS, Trial
+from maxent_sym.checking.link import Claim
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
+from maxent_sym.checking.verdicts.obligation import Obligation
+from maxent_sym.checking.verdicts.trial import USUAL, Read, Trial
 from maxent_sym.logic.decide import refute, screen
-from maxent_sym.reading.notation.syntax import Unreadable
-from maxent_sym.reading.notation.tokens import spell, tokenize
-from maxent_sym.reading.notation.twists import Twist
+from maxent_sym.reading.notation.syntax import Numeral, Unreadable
+from maxent_sym.reading.notation.tokens import tokenize
+from maxent_sym.reading.scope.scope import Premise, Standing
 
-_MEANT = {Twist.MODEL, Twist.WIDE_SUM}
 MAX_LENGTH = 2000  # characters; each candidate is read afresh
 MAX_CANDIDATES = 150  # for each mistake
+MAX_PROOFS = 6  # that are tried for one step
 
 
 @dataclass(frozen=True)
@@ -27,79 +27,76 @@ class Repair:
     claim: Claim
 
 
-def find_repair(trial: Trial, *, telling_only: bool) -> Repair | None:
+def find_repair(trial: Trial, premises: Sequence[Premise], *, slips_only: bool) -> Repair | None:
+    """`premises` are those that the counterexample met."""
     if len(str(trial.claim)) > MAX_LENGTH:
         return None
-    suspect = Suspect(trial)
-    mistakes = [each for each in MISTAKES.values() if each.telling or not telling_only]
+    sure = [premise for premise in premises if premise.standing is not Standing.POSSIBLE]
+    read = trial.readings[0]
+    suspect = Suspect(trial.link, trial.claim, trial.scope, *_goal(trial, read, sure), tuple(read.elaborated.trace.laws.values()))
+    mistakes = [each for each in MISTAKES.values() if each.is_slip or not slips_only]
     mistakes.sort(key=lambda each: not each.symptom(suspect))
+    is_identity = suspect.relation.left.symbols == suspect.relation.right.symbols
+
+    def is_allowed(claim: Claim) -> bool:
+        """Some edit makes almost any condition true, so few edits show that it was a claim."""
+        keeps_number = claim.right == trial.claim.right or not isinstance(trial.link.right, Numeral)
+        return not slips_only or is_identity or (claim.left == trial.claim.left and keeps_number)
+
     plausible = (
-        (Repair(mistake, claim), attempt)
+        (Repair(mistake, candidate.claim), candidate, reading)
         for mistake in mistakes
-        for claim, attempt in _plausible(trial, mistake.repairs(suspect))
+        for candidate, reading in _plausible(trial, filter(is_allowed, mistake.repairs(suspect)), sure, read)
     )
-    trial.matter.failed_proofs.clear()
-    tried = islice(plausible, MAX_FAILED_PROOFS)
-    return next((found for found, attempt in tried if trial.proof_of(attempt)), None)
+    tried = islice(plausible, MAX_PROOFS)
+    return next((repair for repair, candidate, r in tried if candidate.proof(None, [r])), None)
+
+
+def _goal(trial: Trial, read: Read, premises: Sequence[Premise]):  # type: ignore[no-untyped-def]
+    goal = trial.obligation(read, premises)
+    return goal.claim, goal.facts
 
 
 def first_proved(trial: Trial, candidates: Iterable[Claim]) -> Claim | None:
-    plausible = islice(_plausible(trial, candidates), MAX_FAILED_PROOFS)
-    return next((claim for claim, attempt in plausible if trial.proof_of(attempt)), None)
+    sure = [p for p in trial.everything if p.standing is not Standing.POSSIBLE]
+    plausible = islice(_plausible(trial, candidates, sure, None), MAX_PROOFS)
+    return next((each.claim for each, read in plausible if each.proof(None, [read])), None)
 
 
-def _plausible(trial: Trial, candidates: Iterable[Claim]) -> Iterator[tuple[Claim, Attempt]]:
-    """The facts that are hard to meet take part only where an instance of them is at hand."""
-    first = trial.tried[0] if trial.tried else None
-    met = first is not None and not screen(first.read.relation, first.bearing)
-    models = _models(trial)
+def _plausible(
+    trial: Trial, candidates: Iterable[Claim], premises: Sequence[Premise], like: Read | None
+) -> Iterator[tuple[Trial, Read]]:
+    """The candidates that pass a glance, read as the step was."""
     for claim in islice(_distinct(candidates), MAX_CANDIDATES):
-        for attempt in _attempts(trial, claim, models):
-            relation, facts = attempt.read.relation, attempt.bearing if met else attempt.explicit
-            # An edit that is defined nowhere, as a log of a negative, passes any screen.
-            if screen(relation, facts) and (not met or has_instance(relation, facts)):
-                if claim.sign != trial.claim.sign or _is_tight(attempt):
-                    yield claim, attempt
+        candidate = trial.about(claim)
+        with suppress(Unreadable):
+            read = candidate.read(*(like.taken if like else (USUAL, USUAL)))
+            goal = candidate.obligation(read, premises)
+            if screen(goal.claim, goal.facts, undefined=False):
+                if claim.sign != trial.claim.sign or _is_tight(goal):
+                    yield candidate, read
 
 
-def _is_tight(attempt: Attempt) -> bool:
+def _is_tight(goal: Obligation) -> bool:
     """Any edit that adds slack makes a bound true. The one meant is sometimes an equality."""
-    relation, facts = attempt.read.relation, attempt.explicit
+    relation = goal.claim
     if relation.sign not in "≤≥":
         return True
     strict = replace(relation, sign="<" if relation.sign == "≤" else ">")
-    return bool(refute(strict, facts)) and not screen(replace(relation, sign="="), facts)
+    return bool(refute(strict, goal.facts)) and not screen(replace(relation, sign="="), goal.facts)
 
 
 def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:
-    """Each candidate once, and none that says no more than a = a."""
+    """Each candidate once, and none whose sides are the same but for order, a 0 or a 1."""
     seen = set()
     for claim in candidates:
-        left, right = (spell(tokenize(side)) for side in (claim.left, claim.right))
-        if claim not in seen and right.removeprefix("0+").removesuffix("1") != left:
+        if claim not in seen and _content(claim.left) != _content(claim.right):
             seen.add(claim)
             yield claim
 
 
-def _models(trial: Trial) -> list[tuple[Read, tuple[Premise, ...]]]:
-    """A candidate is read as the step was, and with the distribution taken for the model."""
-    premises = {attempt.read.twists: attempt.premises for attempt in reversed(trial.tried)}
-    usual = [attempt.read.twists for attempt in trial.tried[:1]]
-    meant = (twists for twists in premises if len(twists) == 1 and twists <= _MEANT)
-    reader = trial.matter.context.reader
-    return [(reader.read(trial.claim, t), premises[t]) for t in dict.fromkeys([*usual, *meant])]
-
-
-def _attempts(
-    trial: Trial, claim: Claim, models: list[tuple[Read, tuple[Premise, ...]]]
-) -> Iterator[Attempt]:
-    candidate, reader = replace(trial, claim=claim), trial.matter.context.reader
-    if not models:  # the step itself could not be read
-        with suppress(Unreadable):
-            yield from candidate.variants(reader.read(claim))
-    for model, premises in models:
-        with suppress(Unreadable):
-            same = claim.left == trial.claim.left
-            read = reader.reread(claim, model) if same else reader.read(claim, model.twists)
-            known = read.relation.difference.symbols <= model.relation.difference.symbols
-            yield from candidate.variants(read, premises if known else ())
+def _content(text: str) -> Counter[str]:
+    idle = ("0", "+", r"\cdot", "{", "}", "(", ")", "[", "]")
+    tokens = [token.text for token in tokenize(text) if token.text not in idle]
+    structure = [token for token in tokens if token in (r"\log", r"\ln", r"\sum", r"\prod", r"\frac", r"\exp", "^")]
+    return Counter([*tokens, "".join(structure)])

@@ -56,6 +56,7 @@ _IN_MATH = re.compile(
 # What is indented under one of these is its content, not code: MkDocs' notes, and HTML.
 _CONTAINER = re.compile(r'!!!|\?\?\?|=== "|<(div|center|details|p)\b(?![\s\S]*</\1)')
 _FENCE_OPTION = re.compile(r"\n:\w+:.*")
+_RULE_LEVEL = 6  # a horizontal rule is a heading with no words
 _OPENER = re.compile(OPENER)
 _DOUBLED_BRACE = re.compile(r"\\\\[{}]")
 _DOUBLED = re.compile(r"\\\\(?=\S)(?:\\\\)?")
@@ -137,6 +138,9 @@ class _Reader:
             return self.read_block(block, start.end())
         if start["rule"] or start["item"] or start["hashes"] or self.in_table:
             self.words.append("\n")
+        if start["rule"] and not self.in_table and "|" not in start["rule"]:
+            self.flush()
+            self.pieces.heading("", _RULE_LEVEL)
         if start["hashes"]:
             self.flush()
             self.heading, self.ends_paragraph = len(start["hashes"]), True

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from maxent_sym.reading.notation import syntax as s
-from maxent_sym.reading.notation.cursor import Cursor, Tokens
+from maxent_sym.reading.notation.cursor import TOO_DEEP, Cursor, Tokens
 from maxent_sym.reading.notation.spellings import SIGNS
-from maxent_sym.reading.notation.twists import Reading, Twist
+from maxent_sym.reading.notation.alternatives import Alternative, Reading
 
 TIMES = (r"\cdot", r"\times", "*")
 OPENERS = ("(", "[", r"\{", "{")
@@ -45,9 +45,12 @@ class Arithmetic(Cursor, ABC):
         """A subscript or an argument, which need only name something."""
         if not tokens:
             raise self.unexpected()
-        if len(tokens) == 1 and tokens[0].kind not in ("letter", "number"):
+        try:
+            return self.part(tokens)
+        except s.Unreadable as error:
+            if error.reason is TOO_DEEP:
+                raise
             return s.Label(tokens)
-        return self.part(tokens)
 
     def expression(self) -> s.Node:
         start = self.at
@@ -96,7 +99,7 @@ class Arithmetic(Cursor, ABC):
         light = isinstance(first, s.Name) and not first.args
         light |= isinstance(first, s.Numeral) and not isinstance(top, s.Numeral)
         usual = light and self.peek().kind == "letter" and self.peek().text != "e"
-        if usual != self.reading.takes(Twist.OTHER_SLASH):
+        if usual != self.reading.takes(Alternative.OTHER_SLASH):
             while self.at_factor() and (not usual or self.peek().kind == "letter"):
                 factors.append(self.factor())
         return self.joined(factors)
@@ -108,7 +111,7 @@ class Arithmetic(Cursor, ABC):
         return token.kind in ("letter", "number", "function", "begin") or token.text in (
             *OPENERS,
             *(r"\frac", r"\sum", r"\prod", r"\partial", r"\nabla", r"\langle"),
-            *(r"\underbrace", r"\overbrace"),
+            *(r"\underbrace", r"\overbrace", r"\int", r"\lim"),
         )
 
     def signed_factor(self) -> s.Node:

@@ -13,7 +13,7 @@ Tokens = tuple[Token, ...]
 
 _END = Token("mark", "", 0, 0)
 _SHUT = frozenset(CLOSERS.values())
-_OUT_OF_SCOPE = {
+OUT_OF_SCOPE = {
     r"\int": Words("integrals are out of scope", "积分不在检查范围内"),
     r"\lim": Words("limits are out of scope", "极限不在检查范围内"),
     r"\infty": Words("only finite sums and values are checked", "只检查有限的求和与数值"),
@@ -24,7 +24,7 @@ _UNEXPECTED = Words("cannot read `{text}` here", "读不懂此处的 `{text}`")
 _CUT_SHORT = Words("the expression stops short", "表达式不完整")
 _UNCLOSED = Words("`{text}` is never closed", "`{text}` 没有配对的右括号")
 _UNOPENED = Words("`{text}` closes nothing", "`{text}` 没有配对的左括号")
-_TOO_DEEP = Words("nested more than {limit} deep", "嵌套超过 {limit} 层").fill(limit=MAX_NESTING)
+TOO_DEEP = Words("nested more than {limit} deep", "嵌套超过 {limit} 层").fill(limit=MAX_NESTING)
 
 
 def partners(tokens: Sequence[Token]) -> dict[int, int]:
@@ -46,21 +46,36 @@ def partners(tokens: Sequence[Token]) -> dict[int, int]:
     return found
 
 
-def require_readable(tokens: Tokens) -> None:
-    """Refuse what is out of scope, then what has a round or square bracket too many."""
+def lone_brackets(tokens: Sequence[Token]) -> list[Token]:
+    """The brackets with no partner of their own shape within the same braces."""
+    lone: list[Token] = []
+    opened: list[Token] = []
     for token in tokens:
-        if token.text in _OUT_OF_SCOPE:
-            raise Unreadable(_OUT_OF_SCOPE[token.text])
-        if token.kind == "begin" and "matrix" in token.text:
-            raise Unreadable(MATRICES)
-    opened = [token.text for token in tokens if token.text in ("(", "[", r"\{")]
-    closed = [token.text for token in tokens if token.text in (")", "]", r"\}")]
-    if len(opened) != len(closed) and not any(token.text == r"\right." for token in tokens):
-        paired = partners(tokens)
-        used = {*paired, *paired.values()}
-        wording, texts = (_UNCLOSED, opened) if len(opened) > len(closed) else (_UNOPENED, closed)
-        lone = (t.text for at, t in enumerate(tokens) if t.text in texts and at not in used)
-        raise Unbalanced(wording.fill(text=next(lone, texts[0])))
+        if token.text in CLOSERS:
+            opened.append(token)
+        elif token.text in _SHUT:
+            stops = (at for at in reversed(range(len(opened))) if _stops(opened[at], token))
+            at = next(stops, None)
+            if at is None or CLOSERS[opened[at].text] != token.text:
+                lone.append(token)
+            else:
+                lone += opened[at + 1 :]
+                del opened[at:]
+    return [*lone, *opened]
+
+
+def _stops(opener: Token, closer: Token) -> bool:
+    return opener.text == "{" or CLOSERS[opener.text] == closer.text
+
+
+def require_balanced(tokens: Tokens) -> None:
+    """Refuse what has a bracket too many. Shapes may differ, as they do in `(0, 1]`."""
+    openers, closers = ("(", "[", r"\{"), (")", "]", r"\}")
+    excess = sum((token.text in openers) - (token.text in closers) for token in tokens)
+    if excess and not any(token.text == r"\right." for token in tokens):
+        wording, shapes = (_UNCLOSED, openers) if excess > 0 else (_UNOPENED, closers)
+        bracket = next(t for t in (*lone_brackets(tokens), *tokens) if t.text in shapes)
+        raise Unbalanced(wording.fill(text=bracket.text), bracket)
 
 
 def split(tokens: Tokens, separators: Sequence[str]) -> tuple[list[Tokens], list[str]]:
@@ -117,16 +132,24 @@ class Cursor:
         return inner
 
     def argument(self) -> Tokens:
-        """A TeX argument: a group, or one token."""
+        """A TeX argument: a group or one token. Renderers also take a fraction as one."""
+        start = self.at
+        if self.take(r"\frac"):
+            with self.nested():
+                self.argument()
+                self.argument()
+            return self.since(start)
         return self.bracket() if self.peek().text == "{" else (self.next(),)
 
     def unexpected(self) -> Unreadable:
-        return Unreadable(_CUT_SHORT if self.done else _UNEXPECTED.fill(text=self.peek().text))
+        text = self.peek().text
+        known = _CUT_SHORT if self.done else OUT_OF_SCOPE.get(text)
+        return Unreadable(known or _UNEXPECTED.fill(text=text))
 
     @contextmanager
     def nested(self) -> Iterator[None]:
         if self.depth >= MAX_NESTING:
-            raise Unreadable(_TOO_DEEP)
+            raise Unreadable(TOO_DEEP)
         self.depth += 1
         try:
             yield

@@ -7,14 +7,15 @@ whether `w(…)` is a call depends on the document.
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.notation.arithmetic import OPENERS
-from maxent_sym.reading.notation.cursor import MATRICES, Cursor, Tokens, require_readable, split
+from maxent_sym.reading.notation.cursor import MATRICES, OUT_OF_SCOPE, TOO_DEEP, Cursor, Tokens, require_balanced, split
 from maxent_sym.reading.notation.operators import Operators
-from maxent_sym.reading.notation.spellings import FUNCTIONS
+from maxent_sym.reading.notation.spellings import FUNCTIONS, INDICATOR
 from maxent_sym.reading.notation.tokens import spell, tokenize
-from maxent_sym.reading.notation.twists import Reading, Twist
+from maxent_sym.reading.notation.alternatives import Alternative, Reading
 from maxent_sym.words import Words
 
 MAX_TOKENS = 20_000
@@ -24,21 +25,23 @@ _TOO_LONG = Words("longer than {limit} tokens", "超过 {limit} 个记号").fill
 def parse(text: str, functions: frozenset[str], reading: Reading | None = None) -> s.Node:
     """`functions` are the names whose brackets hold an argument even when it is a sum."""
     reading = reading or Reading()
-    node, consulted = _parse(text, functions, reading.twists)
-    reading.open |= consulted
+    node, consulted = _parse(text, functions, reading.taken)
+    reading.offered |= consulted
     return node
 
 
 @lru_cache(maxsize=4096)
 def _parse(
-    text: str, functions: frozenset[str], twists: frozenset[Twist]
-) -> tuple[s.Node, frozenset[Twist]]:
+    text: str, functions: frozenset[str], taken: frozenset[Alternative]
+) -> tuple[s.Node, frozenset[Alternative]]:
     tokens = tokenize(text)
     if len(tokens) > MAX_TOKENS:
         raise s.Unreadable(_TOO_LONG)
-    require_readable(tokens)
-    reading = Reading(twists)
-    return _Parser(tokens, functions, reading).whole(), frozenset(reading.open)
+    require_balanced(tokens)
+    if any(token.kind == "begin" and token.text.endswith(("bmatrix", "pmatrix")) for token in tokens):
+        raise s.Unreadable(MATRICES)
+    reading = Reading(taken)
+    return _Parser(tokens, functions, reading).whole(), frozenset(reading.offered)
 
 
 class _Parser(Operators):
@@ -49,11 +52,32 @@ class _Parser(Operators):
                 token.text in (r"\Sigma", r"\Pi") and self.at_range()
             ):
                 return self.iterated()
+            if token.text in (r"\int", r"\lim"):
+                return self.beyond_scope()
             if token.kind == "function":
                 return self.applied() if token.text[1:] in FUNCTIONS else self.optimum()
             if token.text in (r"\nabla", r"\partial"):
                 return self.operator_derivative()
             return self.powers(self.primary(), start)
+
+    def beyond_scope(self) -> s.Node:
+        """An integral ends with its differential. Without one, as a limit, it takes all the rest."""
+        start = self.at
+        terms, _ = split(self.tokens[start:], ("+", "-"))
+        ends = accumulate(len(term) + 1 for term in terms)
+        closed = (end - 1 for term, end in zip(terms, ends, strict=True) if _has_differential(term))
+        is_integral = self.peek().text == r"\int"
+        self.at = start + next(closed if is_integral else iter(()), len(self.tokens) - start)
+        return s.Unread(self.since(start), OUT_OF_SCOPE[self.tokens[start].text])
+
+    def group(self, tokens: Tokens) -> s.Node:
+        """What a bracket holds. Terms that dots leave unwritten cost only their own bracket."""
+        try:
+            return self.part(tokens)
+        except s.Unreadable as error:
+            if error.reason in (TOO_DEEP, MATRICES) or not any(t.text == "…" for t in tokens):
+                raise
+            return s.Unread(tokens, error.reason)
 
     def powers(self, node: s.Node, start: int) -> s.Node:
         while self.peek().text in ("^", "_", "'", "!"):
@@ -76,6 +100,8 @@ class _Parser(Operators):
         start, token = self.at, self.peek()
         if token.kind == "letter":
             return self.name(self.next(), start)
+        if token.text == "1" and self.peek(1).text in (r"\{", "[") and self.holds_relation(1):
+            return self.name(replace(self.next(), text=INDICATOR), start)
         if token.kind == "number":
             self.next()
             scale = 100 if self.take(r"\%") else 1
@@ -109,7 +135,13 @@ class _Parser(Operators):
         if token.text == r"\langle":
             sub = self.subscripts(self.argument()) if self.take("_") else ()
             return s.Name(self.since(start), s.ANGLES, sub, args=(self.part(inner),))
-        return s.Bracketed(self.since(start), token.text, self.part(inner))
+        if len(items := split(inner, [","])[0]) > 1:
+            return s.Listed(self.since(start), token.text, tuple(map(self.item, items)))
+        return s.Bracketed(self.since(start), token.text, self.group(inner))
+
+    def holds_relation(self, ahead: int) -> bool:
+        at = self.at + ahead
+        return any(token.kind == "sign" for token in self.tokens[at : self.closes.get(at, at)])
 
     def is_head(self, inner: Tokens) -> bool:
         """Whether these tokens are one letter with its scripts, and no power."""
@@ -145,8 +177,13 @@ class _Parser(Operators):
         for row in rows:
             words = [token.text for token in row if token.kind == "prose"]
             cells = [cell for cell in split(row, ["&", ",", r"\quad", ".", *words])[0] if cell]
-            if not 1 <= len(cells) <= 2:
+            if not cells:
                 raise s.Unreadable(MATRICES)
             values.append(self.part(cells[0]))
-            conditions.append(s.bare(self.part(cells[1])) if cells[1:] else s.Label(row))
+            conditions.append(s.bare(self.item(cells[1])) if len(cells) == 2 else s.Label(row))
         return s.Cases(self.since(start), tuple(values), tuple(conditions))
+
+
+def _has_differential(term: Tokens) -> bool:
+    """Whether the term holds a `dx` outside its brackets."""
+    return any(part and part[0].kind == "letter" for part in split(term, ["d"])[0][1:])

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.notation.arithmetic import OPENERS, TIMES
-from maxent_sym.reading.notation.cursor import MATRICES, Cursor, Tokens, split
+from maxent_sym.reading.notation.cursor import MATRICES, OUT_OF_SCOPE, Cursor, Tokens, split
 from maxent_sym.reading.notation.scripted import Scripted
 from maxent_sym.reading.notation.spellings import BOUNDS, FUNCTIONS, SIGNS
 from maxent_sym.reading.notation.tokens import spell, tokenize
-from maxent_sym.reading.notation.twists import Twist
+from maxent_sym.reading.notation.alternatives import Alternative
 from maxent_sym.words import Words
 
 _LOGS = (r"\log", r"\ln", r"\sum")
@@ -52,7 +52,7 @@ class Operators(Scripted, ABC):
         if bracketed := self.peek().text in OPENERS:
             argument = self.primary()
             outer = function == r"\exp" or not isinstance(argument, s.Bracketed)
-            if self.peek().text == "^" and (outer or self.reading.takes(Twist.OUTER_POWER)):
+            if self.peek().text == "^" and (outer or self.reading.takes(Alternative.OUTER_POWER)):
                 return self.powers(s.Applied(self.since(start), function, argument, base), start)
             argument = self.powers(argument, first)
         else:
@@ -64,8 +64,7 @@ class Operators(Scripted, ABC):
         if more and self.peek(int(self.peek().text in TIMES)).text not in (function, *_LOGS):
             usual = not bracketed and isinstance(argument, s.Numeral | s.Transposed | s.Terms)
             usual &= self.peek().kind == "letter"
-            may = function != r"\exp" or not bracketed
-            if may and usual != self.reading.takes(Twist.WIDE_FUNCTION):
+            if (not bracketed or self.tokens[first].text == "{") and usual != self.reading.takes(Alternative.WIDE_FUNCTION):
                 self.at = first
                 with self.stopping_at(*_LOGS):
                     argument = self.negated_product()
@@ -86,10 +85,18 @@ class Operators(Scripted, ABC):
     def iterated(self) -> s.Node:
         start = self.at
         operator = r"\sum" if self.next().text in (r"\sum", r"\Sigma") else r"\prod"
-        binders = self.binders(*self.scripts())
+        below, above = self.scripts()
         first = self.at
+        if any(token.text == r"\infty" for token in (*below, *above)):
+            self.signed()
+            return s.Unread(self.since(start), OUT_OF_SCOPE[r"\infty"])
+        try:
+            binders = self.binders(below, above)
+        except s.Unreadable:
+            self.signed()
+            return s.Unread(self.since(start), _RANGE.fill(text=spell(below)))
         terms = [self.signed()]
-        letters = {binder.letter for binder in binders}
+        letters = {binder.name.base for binder in binders}
         if operator == r"\prod" and _has_second_product(terms[0].body, letters):
             self.at = first
             with self.stopping_at(operator):
@@ -112,7 +119,7 @@ class Operators(Scripted, ABC):
             if operator.text in (r"\sum", r"\prod")
             for token in ahead[at + 2 : at + 7]
         }
-        if uses and not bound & letters and self.reading.takes(Twist.WIDE_SUM):
+        if uses and not bound & letters and self.reading.takes(Alternative.WIDE_SUM):
             return self.signed()
         return None
 
@@ -126,26 +133,28 @@ class Operators(Scripted, ABC):
                 if binder.letter in found and binder.excluded:
                     binder = replace(found[binder.letter], excluded=binder.excluded)
                 found[binder.letter] = binder
-        return tuple(found.values())
+        binders = list(found.values())
+        if len(binders) == 2 and binders[1].within and not _is_own_set(binders[1]):
+            binders[0] = replace(binders[0], within=binders[0].within or binders[1].within)
+        return tuple(binders)
 
     def binder(self, tokens: Tokens, high: s.Node | None) -> list[s.Binder]:
         parts, signs = split(tokens, tuple(SIGNS))
         head = self.part(parts[1] if signs == ["≤", "≤"] else parts[0])
-        nodes = head.factors if isinstance(head, s.Factors) else (head,)
-        if isinstance(head, s.Name) and len(head.sub) == 1 and not signs:  # Σ_{x_i}
-            nodes = head.sub
-        letters = [letter for node in nodes if (letter := s.letter_of(node))]
-        if len(letters) == len(nodes):
-            plain = s.Binder(tokens, letters[0], high=high)
+        nodes = {s.Factors: head.children, s.Listed: head.children}.get(type(head), (head,))
+        names = [node for node in nodes if isinstance(node, s.Name) and not node.args]
+        if len(names) == len(nodes):
+            plain = s.Binder(tokens, names[0], high=high)
             match signs:
                 case []:
-                    return [replace(plain, letter=letter) for letter in letters]
+                    return [replace(plain, name=name) for name in names]
                 case ["="] if high:
                     return [replace(plain, low=self.part(parts[1]))]
                 case ["="] if spell(parts[1]) == "1":
                     return [plain]
-                case ["∈"]:
-                    return [replace(plain, within=spell(parts[1]), high=None)]
+                case ["∈"] | ["∼"]:
+                    within = self.item(parts[1])
+                    return [replace(plain, name=name, within=within, high=None) for name in names]
                 case ["≤"] | ["<"]:
                     last = spell(parts[1]) + "-1" * (signs == ["<"])
                     return [replace(plain, high=self.part(tokenize(last)))]
@@ -200,14 +209,39 @@ class Operators(Scripted, ABC):
         return s.Differentiated(self.since(start), body, by)
 
     def operand(self, *, whole: bool) -> s.Node:
+        """A derivative sign takes the product after it, and a `∇` its first factor.
+
+        Either may be meant the other way, unless the sign stands before all of its expression.
+        """
         start = self.at
-        whole &= self.peek().text not in OPENERS
         body = self.signed_factor()
-        more = self.at_factor() or self.peek().text in ("/", *TIMES)
-        if more and whole != self.reading.takes(Twist.OTHER_OPERAND):
-            self.at = start
-            return self.negated_product()
+        if not (self.at_factor() or self.peek().text in ("/", *TIMES)):
+            return body
+        end, self.at = self.at, start
+        product = self.negated_product()
+        is_alone = whole and self.done and self.opens_expression(start)
+        derives_again = any(token.text in (r"\partial", r"\nabla") for token in self.since(end))
+        usual = whole and not derives_again and self.tokens[start].text not in OPENERS
+        if (is_alone and not derives_again) or usual != self.reading.takes(Alternative.OTHER_OPERAND):
+            return product
+        self.at = end
         return body
+
+    def opens_expression(self, operand: int) -> bool:
+        """Whether nothing but a minus stands before the derivative sign that ends there."""
+        cursor = Cursor(self.tokens[:operand])
+        cursor.take("-")
+        if not cursor.take(r"\frac"):
+            return False
+        cursor.argument()
+        cursor.argument()
+        return cursor.done
+
+
+def _is_own_set(binder: s.Binder) -> bool:
+    """In `x, y ∈ Y` the set is that of y alone; in `i, j ∈ S` it is that of both."""
+    within = binder.within
+    return not isinstance(within, s.Name) or binder.name.base.upper() in within.base
 
 
 def _has_second_product(body: s.Node, letters: set[str]) -> bool:
@@ -215,5 +249,5 @@ def _has_second_product(body: s.Node, letters: set[str]) -> bool:
     last = body.factors[-1] if isinstance(body, s.Factors) else None
     if not (isinstance(last, s.Iterated) and last.operator == r"\prod"):
         return False
-    free = {name.text for name in last.names()} - {binder.letter for binder in last.binders}
+    free = {name.text for name in last.names()} - {binder.name.base for binder in last.binders}
     return letters.isdisjoint(free)

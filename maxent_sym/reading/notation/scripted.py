@@ -15,8 +15,9 @@ _SEPARATORS = (",", "|", ";", r"\|")
 _MARKS = ("*", r"\#", r"\dagger", "+", "-", "**")
 
 
-def function_key(base: str, subscripted: bool) -> str:
-    return base + "_" * subscripted
+def function_key(base: str, sub: tuple[s.Node, ...] = ()) -> str:
+    """`w`, `w_0` and `w_i` may each be a function or not."""
+    return base + "_" * bool(sub) + "0" * any(node.text == "0" for node in sub)
 
 
 class Scripted(Arithmetic, ABC):
@@ -68,13 +69,18 @@ class Scripted(Arithmetic, ABC):
         if opener not in ("(", "[", r"\{") or self.at not in self.closes:
             return False
         inner = self.inside()
+        if not inner:
+            return False
         if _OPERATOR.fullmatch(base) or (base in EXPECTATIONS and self.averages(sub, opener)):
             return True
         if len(split(inner, (*_SEPARATORS, *SIGNS))[0]) > 1:
             return True
-        if function_key(base, bool(sub)) in self.functions and opener == "(":
+        if function_key(base, sub) in self.functions and opener != r"\{":
+            terms = split(inner, ("+", "-"))[0]
+            if sub and len(terms) > 1 and any(token.text == r"\sum" for token in inner):
+                return False  # a multiplier, though it is written `w_0(x)` elsewhere
             itself = [at for at, token in enumerate(inner) if token.text == base]
-            return all(spell(inner[at + 1 : at + 2]) == "(" for at in itself)
+            return all(spell(inner[at + 1 : at + 2]) in ("(", "_") for at in itself)
         return self.is_atom(inner) and (opener == "(" or inner[0].kind == "letter")
 
     def is_atom(self, tokens: Tokens) -> bool:
@@ -94,7 +100,8 @@ class Scripted(Arithmetic, ABC):
         """Whether an `E` is an expectation, and not an energy `E_i`."""
         if not sub:
             return opener != ""
-        return any(re.search(r"[pPqQ]|\\pi|\\sim", node.text) for node in sub)
+        laws = any(re.search(r"[pPqQ]|\\pi|\\sim", node.text) for node in sub)
+        return laws or opener == "["
 
     def arguments(
         self, base: str, sub: tuple[s.Node, ...]
@@ -110,6 +117,7 @@ class Scripted(Arithmetic, ABC):
             parts, separators = split(self.bracket(), _SEPARATORS)
             return tuple(map(self.item, parts)), tuple(separators)
         expects = base == r"\mathbb{E}" or (base == "E" and self.averages(sub, ""))
+        expects |= base == "E" and not sub and self.peek().text == r"\log"
         return ((self.product(),) if expects and self.at_factor() else ()), ()
 
 

@@ -6,7 +6,7 @@ _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
-LETTERS = frozenset(f"\\{name}" for name in [*_GREEK.split(), "ell", "hbar"])
+LETTERS = frozenset(f"\\{name}" for name in [*_GREEK.split(), "ell", "hbar", "varsigma", "wp", "emptyset"])
 
 
 def _greek_character(name: str) -> str:
@@ -64,7 +64,7 @@ _ALIASES = {
     r"\prod": "∏",
     r"\int": r"∫ \iint \oint \iiint",
     r"\partial": r"\part ∂",
-    r"\nabla": r"∇ \triangledown \bigtriangledown",
+    r"\nabla": r"∇ \grad \triangledown \bigtriangledown",
     r"\infty": "∞",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac",
     r"\epsilon": r"\varepsilon ϵ",
@@ -73,9 +73,12 @@ _ALIASES = {
     r"\Psi": r"\varPsi",
     r"\Phi": r"\varPhi",
     r"\ell": "ℓ",
+    r"\rho": r"\varrho",
+    r"\emptyset": r"\varnothing",
     r"\mu": "µ",
     "P": r"\Pr",
-    r"\\": r"\newline \cr",
+    "d": r"\dd",
+    r"\\": r"\newline \cr \atop",
     r"\quad": r"\qquad",
 }
 CANONICAL = {alias: usual for usual, aliases in _ALIASES.items() for alias in aliases.split()} | {
@@ -86,6 +89,7 @@ SIGNS = frozenset("= ≤ ≥ ≠ < > ≔ ≕ ≡ ≈ ∝ ∈ ∼ ← → ≻".sp
 SIGN_LATEX = {"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∼": r"\sim", "≻": r"\succ", "∈": r"\in"}
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\langle": r"\rangle"}
 
+INDICATOR = r"\mathbb{1}"
 FUNCTIONS = ("log", "ln", "lg", "exp", "sqrt", "tanh", "cosh", "sinh")
 OPTIMA = ("argmax", "argmin", "maximize", "maximise", "minimize", "minimise", "max", "min", "arg")
 BOUNDS = ("sup", "inf")  # only with a backslash: too short to pick out of a run of letters
@@ -112,7 +116,7 @@ def _commands(names: str) -> frozenset[str]:
     return frozenset(f"\\{name}" for name in names.split())
 
 
-BOLD = _commands("mathbf boldsymbol bm vec pmb bf bold")
+BOLD = _commands("mathbf boldsymbol bm vb va vec overrightarrow pmb bf bold")
 UPRIGHT = _commands("text textrm textit textbf mbox hbox mathrm mathit mathsf mathtt operatorname")
 ASIDES = _commands("intertext shortintertext")
 SIZES = _commands(
@@ -122,8 +126,26 @@ SPACES = _commands(", ; : > enspace thinspace space") | {"\\ ", "\\\n", "~"}
 SILENT = _commands(
     "! displaystyle textstyle scriptstyle limits nolimits mathop mathrel mathbin rm it boxed "
     "large Large LARGE small normalsize footnotesize huge hfill cancel underline mathclap smash "
-    "substack allowbreak"
+    "substack allowbreak qty quantity"
 )
 SILENT_WITH_ARGUMENT = _commands("color textcolor hspace vspace phantom vphantom hphantom")
+# What the physics package's commands come to, by the number of groups that follow them.
+PHYSICS = {
+    name: forms
+    for names, forms in {
+        r"\pdv \partialderivative": (
+            r"\frac{\partial^n}{\partial #1^n}",
+            r"\frac{\partial^n #1}{\partial #2^n}",
+            r"\frac{\partial^2 #1}{\partial #2 \partial #3}",
+        ),
+        r"\dv \derivative": (r"\frac{d^n}{d #1^n}", r"\frac{d^n #1}{d #2^n}"),
+        r"\fdv": (r"\frac{\delta}{\delta #1}", r"\frac{\delta #1}{\delta #2}"),
+        r"\ev \expval": (r"\langle #1 \rangle",),
+        r"\abs": ("|#1|",),
+        r"\norm": (r"\| #1 \|",),
+        r"\pqty \bqty \Bqty": ("(#1)",),
+    }.items()
+    for name in names.split()
+}
 LABELS = _commands("nonumber notag qedhere qed square blacksquare checkmark hline")
 LABELS_WITH_ARGUMENT = _commands("tag label eqno eqref ref")

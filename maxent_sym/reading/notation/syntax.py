@@ -27,6 +27,10 @@ class Unreadable(Exception):
 class Unbalanced(Unreadable):
     """A bracket with no partner."""
 
+    def __init__(self, reason: Words, bracket: Token) -> None:
+        super().__init__(reason)
+        self.bracket = bracket
+
 
 @dataclass(frozen=True, eq=False)
 class Node:
@@ -79,12 +83,34 @@ class Name(Node):
     @property
     def letter(self) -> str | None:
         """`y'` for a name that could be an index: one with nothing attached but primes."""
-        return None if self.sub or self.sup or self.args else self.base + "'" * self.primes
+        return None if self.sub or self.sup or self.args else self.key
+
+    @cached_property
+    def key(self) -> str:
+        """The name without its arguments, in one spelling however its scripts were typed."""
+        below, above = (",".join(node.text for node in nodes) for nodes in (self.sub, self.sup))
+        scripts = f"_{{{below}}}" * bool(below) + f"^{{({above})}}" * bool(above)
+        return self.base + "'" * self.primes + scripts
 
 
 @dataclass(frozen=True, eq=False)
 class Label(Node):
     """Something that only names: the `ref` of a subscript, or the dot of `π(·|x)`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Unread(Node):
+    """A number that we cannot work out, such as an integral. A step may be proved around it."""
+
+    reason: Words
+
+
+@dataclass(frozen=True, eq=False)
+class Listed(Node):
+    """`(1/2, 1/4, 1/4)` or `{0, 1}`."""
+
+    opener: str
+    items: tuple[Node, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +129,11 @@ class Terms(Node):
 @dataclass(frozen=True, eq=False)
 class Factors(Node):
     factors: tuple[Node, ...]
+
+    def is_dotted(self, at: int) -> bool:
+        """Whether a `·` is written before that factor."""
+        start, end = self.factors[at - 1].end, self.factors[at].start
+        return any(t.text == r"\cdot" and start <= t.start < end for t in self.tokens)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,13 +176,17 @@ class Applied(Node):
 
 @dataclass(frozen=True, eq=False)
 class Binder(Node):
-    """`x`, `x ∈ X`, `i = 1` up to `n`, or `j ≠ i`, under a sum."""
+    """`x`, `z_i`, `x ∈ X`, `i = 1` up to `n`, or `j ≠ i`, under a sum."""
 
-    letter: str
+    name: Name
     low: Node | None = None
     high: Node | None = None
-    within: str | None = None
+    within: Node | None = None
     excluded: Node | None = None
+
+    @property
+    def letter(self) -> str:
+        return self.name.key
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +199,7 @@ class Iterated(Node):
 @dataclass(frozen=True, eq=False)
 class Differentiated(Node):
     body: Node
-    by: tuple[Node, ...]  # empty for a ∇ that does not say
+    by: tuple[Node, ...]  # empty for a ∇ or a prime that does not say
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from maxent_sym.reading.notation import spellings as sp
+from maxent_sym.reading.notation.spellings import PHYSICS
 
 Kind = Literal["letter", "number", "function", "prose", "sign", "begin", "end", "layout", "mark"]
 
@@ -24,7 +25,7 @@ class Token:
 _CHINESE = "\u3400-\u9fff"
 _LEXEME = re.compile(
     rf"""\\(?:begin|end)\s*\{{[A-Za-z*]+\}} | \\\\(?:\[[-\d.]+\s*[a-z]{{2}}\])? | \\not\s*=
-    | \\[A-Za-z]+ | \\. | s\.\s?t\b\.? | \d+(?:\.\d+)? | \.{{2,}} | [A-Za-z]+ | [{_CHINESE}]+
+    | \\[A-Za-z]+ | \\. | s\.\s?t\b\.? | \d+(?:\.\d+)? | (?<![\w.)}}\]])\.\d+ | \.{{2,}} | [A-Za-z]+ | [{_CHINESE}]+
     | <=> | ==> | := | =: | => | <= | >= | == | -> | \|\| | \S""",
     re.VERBOSE | re.DOTALL,
 )
@@ -41,13 +42,18 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
 _ONE_NAME = re.compile(
     r"\s*(?:[^{\s]|\{\s*(?:\\[A-Za-z]+|\w)\s*(?:_\w|_\{\w+\}|\([\w,|]+\))?\s*\})"
 )
+_FONTS = (sp.BOLD - {r"\bf"}) | {r"\mathbb"}
+_FONT_GROUP = re.compile(r"\s*\{([^{},]+,[^{}]+|[A-Za-z]{3,})\}")
+_ORDER = re.compile(r"\*?\[(\d)\]")
+_GROUP = re.compile(r"\*?\s*\{")
 _MAX_DIGITS = 400
 _MAX_BARS = 8
+_OPERANDS = ("(", "[", "{", r"\frac", r"\sum", r"\prod")
 
 
 @lru_cache(maxsize=4096)
 def tokenize(text: str) -> tuple[Token, ...]:
-    return tuple(_without_idle_braces(list(_Scanner(text).tokens())))
+    return tuple(_with_products(_without_idle_braces(list(_Scanner(text).tokens()))))
 
 
 def spell(tokens: tuple[Token, ...]) -> str:
@@ -75,6 +81,9 @@ class _Scanner:
             if word == r"\overline" and not _ONE_NAME.match(self.text, self.at):
                 yield from self._mean(start)
                 continue
+            if word in _FONTS and (group := _FONT_GROUP.match(self.text, self.at)):
+                yield from self._in_font(group, start, bold=word in sp.BOLD)
+                continue
             if word in sp.SIZES or word in sp.ACCENTS or word in sp.BOLD:
                 opened = start if opened is None else opened
                 accents += [sp.ACCENTS[word]] if word in sp.ACCENTS else []
@@ -91,6 +100,15 @@ class _Scanner:
                 opened, spaced = None, False
                 self._count_arguments(token)
                 yield token
+
+    def _in_font(self, group: re.Match[str], start: int, *, bold: bool) -> Iterator[Token]:
+        r"""A font over a list or a word, as in `\mathbf{X, Z}` and `\mathbb{Var}`, groups nothing."""
+        self.at, shift = group.end(), group.start(1)
+        inner = tokenize(group[1])
+        for token in inner:
+            first = start if token is inner[0] else token.start + shift
+            last = self.at if token is inner[-1] else token.end + shift
+            yield replace(token, start=first, end=last, bold=bold)
 
     def _mean(self, start: int) -> Iterator[Token]:
         r"""A bar over more than a name, as in `\overline{E^2}`, is read as angle brackets."""
@@ -111,7 +129,7 @@ class _Scanner:
 
     def _accented(self, token: Token, accents: list[str], bold: bool) -> Token:
         if token.text == "1":
-            return replace(token, kind="letter", text=r"\mathbb{1}")
+            return replace(token, kind="letter", text=sp.INDICATOR)
         if token.kind != "letter":
             return Token("mark", accents[0], token.start, token.end) if accents else token
         name = token.text
@@ -142,6 +160,11 @@ class _Scanner:
             yield token("begin" if edge[1] == "begin" else "end", edge[2])
         elif word in sp.UPRIGHT or word in sp.ASIDES:
             yield from self._upright(word, start)
+        elif word in PHYSICS:
+            yield from self._expanded(word, start)
+        elif word == r"\unicode":
+            code = self._argument().lower()
+            yield token("letter", sp.INDICATOR) if code == "x1d7d9" else token("mark", word)
         elif word in (r"\overset", r"\stackrel", r"\underset"):
             yield from self._stacked(word, start)
         elif word.isascii() and word.isalpha():
@@ -149,13 +172,27 @@ class _Scanner:
         else:
             yield self._single(word, start)
 
+    def _expanded(self, command: str, start: int) -> Iterator[Token]:
+        """A command of the physics package, which takes as many groups as follow it."""
+        order = _ORDER.match(self.text, self.at)
+        self.at = order.end() if order else self.at
+        groups: list[str] = []
+        while len(groups) < len(PHYSICS[command]) and _GROUP.match(self.text, self.at):
+            groups.append(self._argument())
+        if not groups or sum(group.count(command) for group in groups) > _MAX_BARS:
+            yield Token("mark", command, start, self.at)
+            return
+        text = PHYSICS[command][len(groups) - 1].replace("^n", f"^{{{order[1]}}}" if order else "")
+        for token in tokenize(re.sub(r"#(\d)", lambda hole: groups[int(hole[1]) - 1], text)):
+            yield replace(token, start=start, end=self.at)
+
     def _single(self, word: str, start: int) -> Token:
         kind: Kind = "mark"
         if word in sp.LETTERS:
             kind = "letter"
         elif word in sp.SIGNS or (word.startswith(r"\not") and word.endswith("=")):
             kind, word = "sign", word if word in sp.SIGNS else "≠"
-        elif word[0] in "0123456789" and len(word) <= _MAX_DIGITS:
+        elif re.match(r"\.?[0-9]", word) and len(word) <= _MAX_DIGITS:
             kind = "number"
         elif word[0] == "\\" and word[1:] in (*sp.FUNCTIONS, *sp.OPTIMA, *sp.BOUNDS):
             kind = "function"
@@ -233,6 +270,30 @@ class _Scanner:
         return self.text[match.end() :]
 
 
+def _with_products(tokens: list[Token]) -> Iterator[Token]:
+    """A full stop between two operands is a multiplication sign."""
+    for at, token in enumerate(tokens):
+        if token.text == "." and 0 < at < len(tokens) - 1:
+            before, after = tokens[at - 1], tokens[at + 1]
+            ends = before.kind in ("letter", "number") or before.text in ")]}"
+            begins = after.kind in ("letter", "function") or after.text in _OPERANDS
+            if ends and begins and not after.spaced:
+                token = replace(token, text=r"\cdot")
+        yield token
+
+
+def _awaits_argument(before: list[Token]) -> bool:
+    """Whether a script or a fraction at the end of these tokens still lacks an argument."""
+    if before and before[-1].text in ("_", "^", r"\frac"):
+        return True
+    depth = 0
+    for at in reversed(range(1, len(before))):
+        depth += {"}": 1, "{": -1}.get(before[at].text, 0)
+        if depth <= 0:
+            return before[at - 1].text == r"\frac"
+    return False
+
+
 def _without_idle_braces(tokens: list[Token]) -> list[Token]:
     r"""Unwrap `{\sum }`, `{)}` and `{{a+b}}`: editors export them, and they group nothing."""
     kept: list[Token] = []
@@ -242,10 +303,13 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
         if token.text == "}" and opened:
             at = opened.pop()
             first, count = kept[at], len(kept) - at - 1
-            if count == 0 and (at == 0 or kept[at - 1].text not in ("_", "^", r"\frac", "}")):
+            if count == 0 and not _awaits_argument(kept[:at]):
                 kept.pop()
             elif count == 1:
                 kept[at:] = [replace(kept[-1], start=first.start, end=token.end)]
+            elif count and kept[at + 1].text == r"\partial" and not _awaits_argument(kept[:at]):
+                kept[at : at + 2] = [replace(kept[at + 1], start=first.start)]  # {∂y}/{∂z}
+                kept[-1] = replace(kept[-1], end=token.end)
             elif (
                 count and all(each.kind == "function" for each in kept[at + 1 :][:4]) and count < 4
             ):

@@ -72,7 +72,10 @@ def _unwrapped(tokens: Row) -> Row:
             before = [t for t in kept[-6 : len(kept) - braced] if t.text not in _GAPS][-1:]
             follows_sign = bool(before) and before[0].kind == "sign"
             cased = braced or "cases" in token.text
-            values.append(any(values) or "matrix" in token.text or (cased and follows_sign))
+            column = bool(kept) and kept[-1].text in ("[", "(")
+            matrix = column or token.text in ("bmatrix", "pmatrix", "vmatrix")
+            matrix |= token.text == "matrix" and follows_sign
+            values.append(any(values) or matrix or (cased and follows_sign))
             if braced and not values[-1]:
                 kept.pop()
         if token.kind == "end" and not (values and values.pop()):

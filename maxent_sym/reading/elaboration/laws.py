@@ -1,0 +1,143 @@
+"""Probabilities: which table of which distribution a name such as `p(y | x; θ)` reads."""
+
+import re
+from dataclasses import dataclass, replace
+
+from maxent_sym.logic.terms import Entry, Point
+from maxent_sym.reading.elaboration.points import is_greek, lowered, point, template
+from maxent_sym.reading.elaboration.site import (
+    ANY,
+    Law,
+    Site,
+    Unknown,
+    hole,
+    mentioned,
+    opaque,
+    spelt,
+    written,
+)
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.scope.letters import Letters, value_of, variable_of
+from maxent_sym.reading.scope.scope import family
+from maxent_sym.words import Words
+
+_EVENT = Words("cannot read the event in ${name}$", "读不懂 ${name}$ 中的事件")
+FAMILY_LETTERS = "ijkl"  # stand for the scripts of a law's name, in what is assumed of it
+
+
+@dataclass(frozen=True)
+class Arguments:
+    outcomes: tuple[s.Node, ...]
+    given: tuple[s.Node, ...]
+    parameters: tuple[s.Node, ...]
+
+
+def split_arguments(name: s.Name, letters: Letters) -> Arguments:
+    """After a semicolon all are parameters; after a bar, so is a Greek letter that is never drawn."""
+    parts: tuple[list[s.Node], ...] = ([], [], [])
+    part = 0
+    for argument, separator in zip(name.args, ("", *name.separators), strict=False):
+        part = max(part, {"|": 1, ";": 2}.get(separator, 0))
+        parts[2 if part and _is_parameter(argument, name, letters) else part].append(argument)
+    return Arguments(*map(tuple, parts))
+
+
+def _is_parameter(argument: s.Node, name: s.Name, letters: Letters) -> bool:
+    node = lowered(written(argument), letters)
+    if not isinstance(node, s.Name):
+        return isinstance(node, s.Terms | s.Factors)
+    drawn = (a for use in forms_of(name, letters) for a in use.args[: _count_outcomes(use)])
+    if letters.is_index(node.base) or any(variable_of(a) == node.base for a in drawn):
+        return False
+    return is_greek(node.base) or any(by == node.base for _, by in letters.dependent)
+
+
+def _count_outcomes(name: s.Name) -> int:
+    return next((at for at, mark in enumerate(name.separators, 1) if mark in "|;"), len(name.args))
+
+
+def forms_of(name: s.Name, letters: Letters) -> list[s.Name]:
+    """The ways in which the section writes that letter, those with the same scripts first."""
+    bases = sorted((b for b in letters.uses if family(b) == family(name.base)), key=name.base.__ne__)
+    forms = (use for base in bases for use in letters.uses[base])
+    return sorted(forms, key=lambda use: use.key != name.key)
+
+
+def variables(name: s.Name, letters: Letters) -> list[str]:
+    """The variable of each outcome and each condition. A bare value takes that of its place."""
+    split = split_arguments(name, letters)
+    found: list[str] = []
+    for at, argument in enumerate((*split.outcomes, *split.given)):
+        alike = (u.args[at] for u in forms_of(name, letters) if u.separators == name.separators and u.args)
+        candidates = (lowered(written(each), letters) for each in (argument, *alike))
+        drawn = (each for each in candidates if not _is_value(each, letters))
+        letter = next(filter(None, map(letters.variable, drawn)), "x")
+        while letter in found:
+            letter += "'"
+        found.append(letter)
+    return found
+
+
+def _is_value(node: s.Node, letters: Letters) -> bool:
+    """A word, or a capital that names one outcome as in `P(A) + P(B) = 1`."""
+    if not isinstance(node, s.Name):
+        return False
+    is_capital = len(node.text) == 1 and node.text.isupper() and node.text not in "XYZ"
+    is_variable = node.text.lower() in letters.joint | letters.indices
+    return node.base.startswith(r"\mathrm") or (is_capital and not is_variable)
+
+
+def law_of(name: s.Name, site: Site) -> Law:
+    split, letters = split_arguments(name, site.letters), variables(name, site.letters)
+    count = len(split.outcomes)
+    return Law(
+        _lettered(_head(name, site, [])),
+        _lettered(_parameters(name, site, [])),
+        tuple(sorted(letters[:count])),
+        tuple(sorted(letters[count:])),
+    )
+
+
+def _lettered(text: str) -> str:
+    return re.sub(r"#(\d)", lambda hole: " " + FAMILY_LETTERS[(int(hole[1]) - 1) % 4], text)
+
+
+def _head(name: s.Name, site: Site, points: list[Point]) -> str:
+    """`p_X(x)` is `p(x)`: the subscript only repeats the variable."""
+    own = {(variable_of(written(argument)) or "").upper() for argument in name.args}
+    sub = tuple(node for node in name.sub if node.text not in own)
+    return template(replace(name, sub=sub), family(name.base), site, points)
+
+
+def _parameters(name: s.Name, site: Site, points: list[Point]) -> str:
+    """Authors often leave out the usual parameter, so only another one makes another law."""
+    text = ",".join(spelt(p, site, points, lambda _: True) for p in split_arguments(name, site.letters).parameters)
+    usual = (split_arguments(use, site.letters).parameters for use in forms_of(name, site.letters))
+    plain = (",".join(p.text for p in each) for each in usual if each and all(map(s.letter_of, each)))
+    return "" if text == next(plain, None) else text
+
+
+def probability(name: s.Name, site: Site) -> Entry:
+    """The entry of a law that has no formula. The order of its variables does not matter."""
+    split, letters = split_arguments(name, site.letters), variables(name, site.letters)
+    values = (*split.outcomes, *split.given)
+    if any(isinstance(value_of(written(value)), s.Comparison) for value in values):
+        return opaque(name, _EVENT.fill(name=name.text), site)
+    points: list[Point] = []
+    head, parameters = _head(name, site, points), _parameters(name, site, points)
+    count = len(split.outcomes)
+    order = sorted(range(len(values)), key=lambda at: (at >= count, letters[at]))
+    holes = {at: hole(point(values[at], site), points) for at in order}
+    explicit = [f"{letters[at].upper() if len(letters[at]) == 1 else letters[at]}={holes[at]}" for at in order]
+    shown = [holes[at] for at in range(len(values))]
+    law = Law(head, parameters, (), ())
+    author = Law(name.base + head.removeprefix(family(name.base)), parameters, (), ())
+    depends = (node for node in (*name.sub, *name.sup, *name.args) if not site.letters.is_index(node.text))
+    symbol = Unknown(
+        law.spelt(tuple(explicit[:count]), tuple(explicit[count:])),
+        (ANY,) * len(points),
+        author.spelt(tuple(shown[:count]), tuple(shown[count:])),
+        name,
+        frozenset[str]().union(*(mentioned(node, site) for node in depends)),
+    )
+    return symbol(*points)

@@ -1,0 +1,173 @@
+"""What is in force at one point of a text. A scope never changes; each statement makes a new one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.notation.grammar import parse
+from maxent_sym.reading.scope import defaults
+from maxent_sym.reading.scope.letters import Letters, root
+from maxent_sym.reading.script.descriptions import Trait
+from maxent_sym.words import Words
+
+
+def family(base: str) -> str:
+    """Authors mix `p` and `P` freely, so they are one name."""
+    return base.replace("P", "p") if root(base) == "P" else base
+
+
+def letters_in(*nodes: s.Node) -> frozenset[str]:
+    return frozenset(family(t.text) for node in nodes for t in node.tokens if t.kind == "letter") | {
+        family(name.base) for node in nodes for name in node.names()
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A name, and the syntax that it stands for. It is elaborated afresh at each use."""
+
+    head: s.Name
+    body: s.Node
+    section: int
+    origin: object = None  # the link that states it
+    note: Words | None = None  # if the text only implies it, how to say so
+    variables: frozenset[str] = frozenset()  # what it is optimised over, if it is an objective
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        return letters_in(self.body)
+
+
+class Kind(Enum):
+    ASSUMPTION = auto()  # holds until one of its letters is bound anew
+    CHOICE = auto()  # holds for its section
+    CASE = auto()  # holds for its sentence
+    VALUE = auto()  # `β = 2`, for the steps that have put the number in
+    CONSTRAINT = auto()  # this and the next two belong to a problem, and end with it
+    STATIONARITY = auto()
+    RESULT = auto()
+
+
+class Standing(Enum):
+    STATED = auto()
+    USUAL = auto()  # standard for what the thing is
+    POSSIBLE = auto()  # may be meant: a counterexample must meet it, and no proof may use it
+    UNCHECKED = auto()  # a claim that we could not prove
+    FAULTY = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Premise:
+    left: s.Node
+    sign: str
+    right: s.Node
+    text: str
+    kind: Kind = Kind.ASSUMPTION
+    standing: Standing = Standing.STATED
+    section: int = 0
+    sentence: int = 0
+    line: int = 0
+    subject: s.Name | None = None  # the unknown that it is solved for
+    objective: str = ""  # the name whose optimum it holds at
+    variables: frozenset[str] = frozenset()  # those that the objective is differentiated by
+    size: int | None = None  # of the list that it is an entry of
+    universal: tuple[str, ...] = ()  # letters that it holds for every value of
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        return letters_in(self.left, self.right)
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """The part of a scope that gives a formula its meaning."""
+
+    letters: Letters = field(default_factory=Letters)
+    definitions: tuple[Definition, ...] = ()
+    traits: Mapping[str, frozenset[Trait]] = field(default_factory=dict)
+    in_bits: bool = False  # whether `\log` is to base 2
+    by_convention: bool = True  # whether what is usual may go without saying
+    memo: dict[object, object] = field(default_factory=dict, init=False, repr=False)
+
+    def parse(self, text: str) -> s.Node:
+        return parse(text, self.letters.functions)
+
+    @cached_property
+    def by_family(self) -> Mapping[str, list[Definition]]:
+        """The latest first."""
+        found: dict[str, list[Definition]] = {}
+        for definition in reversed(self.definitions):
+            found.setdefault(family(definition.head.base), []).append(definition)
+        return found
+
+    def reach(self, letters: Iterable[str]) -> frozenset[str]:
+        """These letters, and all that their definitions mention."""
+        reached, waiting = set(letters), list(letters)
+        while waiting:
+            for definition in self.by_family.get(waiting.pop(), ()):
+                waiting += definition.mentions - reached
+                reached |= definition.mentions
+        return frozenset(reached)
+
+    def said_of(self, name: s.Name) -> frozenset[Trait]:
+        return self.traits.get(trait_key(name)) or self.traits.get(name.base, frozenset())
+
+    def has(self, name: s.Name, trait: Trait) -> bool:
+        """Whether the text calls it so, or it is the usual letter and is called nothing else."""
+        said = self.said_of(name)
+        usual = defaults.USUAL.get(name.key) or defaults.USUAL.get(root(name.base))
+        return trait in said or (usual is trait and said.isdisjoint(_OVERRIDING[trait]))
+
+    def is_law(self, name: s.Name) -> bool:
+        """Whether it is the probability of its arguments, or of its index."""
+        if not (name.args or name.sub) or Trait.UNNORMALISED in self.said_of(name):
+            return False
+        if self.has(name, Trait.DISTRIBUTION) or name.base in self.letters.laws:
+            return True
+        is_usual = defaults.USUAL.get(root(name.base)) is Trait.DISTRIBUTION
+        return is_usual and ("|" in name.separators or any(isinstance(a, s.Comparison) for a in name.args))
+
+
+_KINDS_OF_THING = frozenset(
+    {Trait.NUMBER, Trait.MATRIX, Trait.SAMPLE, Trait.SUBSET, Trait.PROBABILITY, Trait.TEMPERATURE}
+    | {Trait.DISTRIBUTION, Trait.NORMALISER, Trait.SOFTMAX, Trait.ENTROPY}
+)
+_OVERRIDING = {trait: _KINDS_OF_THING for trait in Trait} | {
+    Trait.DISTRIBUTION: _KINDS_OF_THING - {Trait.SOFTMAX},
+    Trait.NORMALISER: _KINDS_OF_THING | {Trait.CONSTANT},
+    Trait.TEMPERATURE: _KINDS_OF_THING | {Trait.ARBITRARY, Trait.VECTOR, Trait.SOMETHING_ELSE},
+    Trait.SIGMOID: _KINDS_OF_THING | {Trait.FUNCTION, Trait.SOMETHING_ELSE},
+}
+
+
+def trait_key(name: s.Name) -> str:
+    r"""What is said of `p_i` is said of every `p`; what is said of `p_\theta` is not."""
+    return name.base if all(len(node.text) == 1 for node in name.sub) else name.key
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    names: Names = field(default_factory=Names)
+    premises: tuple[Premise, ...] = ()
+    cases: tuple[s.Comparison, ...] = ()  # `i = j` or `i ≠ j`
+    derivatives: tuple[Premise, ...] = ()  # worked out, and not yet set to zero
+    unknowns: frozenset[str] = frozenset()  # the letters that the text is solving for
+    used: frozenset[str] = frozenset()  # the names that the section's formulas have used so far
+    rounded: frozenset[str] = frozenset()  # the decimals that the text got by rounding
+    size: int | None = None  # the number of outcomes, where the prose gives it
+    section: int = 0
+    sentence: int = 0
+    is_titled: bool = False  # whether a heading of the first level has been seen
+
+    def with_names(self, **changes: object) -> Scope:
+        return replace(self, names=replace(self.names, **changes))  # type: ignore[arg-type]
+
+    def assuming(self, *premises: Premise) -> Scope:
+        return replace(self, premises=(*self.premises, *premises))
+
+    def without(self, lapses: Callable[[Premise], bool]) -> Scope:
+        return replace(self, premises=tuple(p for p in self.premises if not lapses(p)))

@@ -1,0 +1,172 @@
+"""What the prose says a letter is: "a positive vector $w$", "$Z$ 是归一化因子"."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from maxent_sym.reading.script.phrases import phrase
+from maxent_sym.reading.script.sentences import FORMULA, Setting
+
+
+class Trait(Enum):
+    ARBITRARY = auto()  # "for any μ": whatever was known of the letter no longer holds
+    POSITIVE = auto()
+    NONNEGATIVE = auto()
+    BINARY = auto()
+    ONE_HOT = auto()
+    UNNORMALISED = auto()
+    UNIFORM = auto()
+    EMPIRICAL = auto()
+    SOFTMAX = auto()
+    SIGMOID = auto()
+    NORMALISER = auto()
+    SAMPLE_MEAN = auto()
+    ENTROPY = auto()
+    DIVERGENCE = auto()
+    EXPECTATION = auto()
+    DISTRIBUTION = auto()
+    PROBABILITY = auto()  # of an event, so nothing need add up to 1
+    DEPENDENT = auto()  # a function of something that its name does not show
+    CONSTANT = auto()
+    FUNCTION = auto()
+    MATRIX = auto()
+    VECTOR = auto()
+    NUMBER = auto()
+    COUNT = auto()
+    TEMPERATURE = auto()
+    SUBSET = auto()
+    SAMPLE = auto()
+    LABEL = auto()  # one fixed member of its set, as the true class is
+    SOMETHING_ELSE = auto()  # a noun that we do not know, so no usual meaning is sure
+
+
+_ADJECTIVES = {
+    Trait.ARBITRARY: phrase("any|all|every|arbitrary", "任意|任何|一切|所有|任一"),
+    Trait.POSITIVE: phrase(r"(?<!non-)positive(?! (?:semi|def|class|sample|label|example))", "正数|正实数|为正|正的|恒正|大于[零0]"),
+    Trait.NONNEGATIVE: phrase("non-?negative", "非负"),
+    Trait.BINARY: phrase(r"binary(?! cl| cross| ent)|0 or 1|0/1", r"二值|0\s*或\s*1"),
+    Trait.ONE_HOT: phrase("one[- ]hot|1-hot", "独热"),
+    Trait.UNNORMALISED: phrase(r"un-?normali[sz]ed|not normali[sz]ed", "未归一|没有归一|非归一|未经归一"),
+    Trait.UNIFORM: phrase("uniform", "均匀"),
+    Trait.EMPIRICAL: phrase("empirical", "经验"),
+}
+# The first that fits is taken.
+_NOUNS = {
+    Trait.SOFTMAX: phrase("softmax", "softmax"),
+    Trait.SIGMOID: phrase("sigmoid|logistic function", "sigmoid|逻辑函数"),
+    Trait.NORMALISER: phrase(
+        r"normali[sz](?:er|es|ing \w+|ation (?:constant|factor|term))|partition (?:function|sum)",
+        "(?:归一化?|规范化)(?:因子|常数|系数|项)|配分函数",
+    ),
+    Trait.SAMPLE_MEAN: phrase("sample (?:mean|average)", "样本(?:平均|均)值?"),
+    Trait.DIVERGENCE: phrase("divergence|relative entropy", "散度|相对熵"),
+    Trait.ENTROPY: phrase("entropy", "熵"),
+    Trait.EXPECTATION: phrase("expectation", "期望"),
+    Trait.DISTRIBUTION: phrase(
+        r"distributions?|probabilities|probability vectors?|pmfs?|mass functions?|polic(?:y|ies)"
+        r"|laws?|prior|posterior|(?:sums?|adds? up) to (?:one|1)",
+        "分布|策略|先验|后验|概率向量",
+    ),
+    Trait.PROBABILITY: phrase("probability|chance", "概率"),
+    Trait.DEPENDENT: phrase(r"depends?|dependent|outputs?|predictions?", "依赖|输出|预测值"),
+    Trait.CONSTANT: phrase("constants?|fixed|frozen", "常数|常量|固定"),
+    Trait.MATRIX: phrase("matri(?:x|ces)", "矩阵|方阵"),
+    Trait.VECTOR: phrase("vectors?", "向量"),
+    Trait.FUNCTION: phrase("functions?|convex|concave", "函数"),
+    Trait.TEMPERATURE: phrase("temperatures?", "温度"),
+    Trait.SUBSET: phrase(r"subsets?|(?:data|training|test) ?sets?|(?:mini-?)?batch|event", "子集|[据练本]集|事件"),
+    Trait.SAMPLE: phrase("samples?|observations?|data points?", "样本|观测值?"),
+    Trait.LABEL: phrase("(?:true|correct|target|gold) (?:class|label)", "(?:真实|正确)的?(?:类别?|标签)"),
+    Trait.NUMBER: phrase(r"numbers?|scalars?|reals?|scores?|weights?|counts?", "实数|标量|正数|(?<=是)数$|^数$|得分|权重"),
+}
+_SIGNS = {Trait.POSITIVE, Trait.NONNEGATIVE}
+_NEUTRAL = phrase(r"model|fractions?|frequenc\w+|proportions?|shares?|likelihood|estimate|solution|target|marginal|joint|conditional", "模型|频率|比例|解")
+_PER_SAMPLE = phrase(r"samples?|examples?|trials?|coins?|instances?|points?|users?|items?|independent\w*|each", "样本|样例|试验|硬币|用户|独立")
+_PER_OUTCOME = phrase(r"states?|outcomes?|class(?:es)?|faces?|symbols?|values?|levels?|words?|picked|chosen", "态|结果|类|面|取值|符号|能级|词")
+_NEGATION = phrase(r"not|n't|no longer|non|never|without", "不再|不是|不必|不一定|并非|不")
+
+_LIST = rf"(?:\s*(?:[,，、]|and|和|与|及)?\s*(?:and\s*)?{FORMULA})*"
+_PREDICATE = re.compile(
+    rf"{_LIST}\s*(?:(?:be|is|are|denotes?|represents?|for(?= the| an? ))\b"
+    r"|(?:都|均|就|也|不再|不)?(?:是|为|表示|代表)|称为|(?=normali[sz]es|depends|sums? to|adds? up|依赖))"
+    rf"(?P<words>(?:[^,.;，。；]|(?<={FORMULA})[,，](?= *{FORMULA}))*)"
+)
+_ATTRIBUTE = re.compile(
+    rf"(?P<words>(?:[A-Za-z][\w'/-]*\s+){{1,5}}|[^\W\d_]{{1,12}}\s*)(?:{FORMULA}\s*(?:[,，、]|and|和|与|及)\s*(?:and\s*)?)*$"
+)
+_COPULA = re.compile(r"(?:\b(?:is|are)|[为是]|记[为作])\s*$")
+_PREPOSITION = phrase(r"of|that|under|over|for|in|on|with|to(?! one| 1)|by|from|at|which|and (?=[§a-z]+ (?:is|be))|where|so|then|we|is|are|have|gets?", "[都有则得是且]|为(?!正)")
+
+
+@dataclass(frozen=True)
+class Description:
+    traits: frozenset[Trait] = frozenset()
+    denied: frozenset[Trait] = frozenset()  # "no longer one-hot"
+    names_next: bool = False  # it speaks of the next formula too: "the softmax of $z$"
+
+
+@lru_cache(maxsize=1024)
+def describe(setting: Setting, *, is_mention: bool) -> Description:
+    """What is said of the letter that the formula opens with."""
+    traits: set[Trait] = set()
+    denied: set[Trait] = set()
+    if attribute := _ATTRIBUTE.search(setting.before):
+        is_named = is_mention and _COPULA.search(attribute["words"])  # "the input law is $r$"
+        words = _PREPOSITION.split(_COPULA.sub("", attribute["words"]) if is_named else attribute["words"])[-1].strip()
+        if not _NEGATION.search(words):
+            traits |= _traits(words, at_end=True)
+        if Trait.PROBABILITY in traits:  # "with probability $p_i$"
+            traits = (traits - {Trait.PROBABILITY}) | _probability(setting.before[-40:])
+    names_next = False
+    if predicate := is_mention and _PREDICATE.match(setting.after):
+        words = predicate["words"].strip()
+        head = _PREPOSITION.split(words.split(FORMULA)[0], maxsplit=1)[0].strip()
+        if "的" in words:  # in Chinese the noun comes last
+            head = re.split("[且并而]", words.replace(FORMULA, ""))[0]
+        found = _traits(head, at_end="的" in words) | _traits(words.rpartition("且")[2], at_end=False) & _SIGNS
+        if re.match(r"(?:the )?number of|.*(?:个数|数目|[本别征]数|容量)$", words):
+            found = {Trait.COUNT}
+        if Trait.PROBABILITY in found or "probabilities" in head:
+            found = (found - {Trait.DISTRIBUTION, Trait.PROBABILITY}) | _probability(words)
+        if Trait.FUNCTION in found and FORMULA in words:
+            found.add(Trait.DEPENDENT)
+        is_noun = re.match(r"(?:an?|the)\b|[^\W\d_a-zA-Z]", head)
+        if is_noun and not (found | _traits(words, at_end=False)) & {*_NOUNS, Trait.COUNT} and not _NEUTRAL.search(head):
+            found.add(Trait.SOMETHING_ELSE)
+        negated = _NEGATION.search(predicate[0][: predicate.start("words")] + " " + head)
+        (denied if negated and Trait.UNNORMALISED not in found else traits).update(found)
+        names_next = FORMULA in words
+    return Description(frozenset(traits), frozenset(denied), names_next)
+
+
+def _traits(words: str, *, at_end: bool) -> set[Trait]:
+    found = {trait for trait, pattern in _ADJECTIVES.items() if pattern.search(words)}
+    for trait, pattern in _NOUNS.items():
+        for match in pattern.finditer(words):
+            if not at_end or words[match.end() :].strip() in ("", "function", "函数", "值"):
+                return found | {trait}
+    return found
+
+
+def _probability(words: str) -> set[Trait]:
+    """The chances of a variable's outcomes add up to 1; those of separate events need not."""
+    if _PER_SAMPLE.search(words) and not _PER_OUTCOME.search(words.replace("正类", "")):
+        return {Trait.PROBABILITY}
+    return {Trait.DISTRIBUTION}
+
+
+_NUMERALS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_SIZE = re.compile(
+    rf"(?i)\b({'|'.join(_NUMERALS[1:])}|\d{{1,2}})[ -](?:possible |equally likely )?"
+    r"(?:faces|sided|outcomes|classes|states|levels|symbols|categories)\b"
+    r"|(?<![第\d])([两二三四五六七八九十]|\d{1,2})\s*(?:个面|面|个?类别|种结果|个结果|个状态|个能级|分类)"
+)
+
+
+def stated_size(prose: str) -> int | None:
+    """The number of outcomes, if the prose gives just one: "a die has six faces"."""
+    words = {"两": 2} | {w: n for row in (_NUMERALS, "一二三四五六七八九十") for n, w in enumerate(row, 1)}
+    found = (english.lower() or chinese for english, chinese in _SIZE.findall(prose))
+    sizes = {words.get(word) or int(word) for word in found}
+    return sizes.pop() if len(sizes) == 1 else None

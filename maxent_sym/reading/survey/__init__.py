@@ -1,1 +1,0 @@
-"""What a whole document declares about its letters, ranges and vectors."""

@@ -35,7 +35,9 @@ class _Cell:
 
 
 def _judged(text: str, before: _Cell | None, problem: Problem | None = None) -> _Cell:
-    document = read_text(text, kind=kind_of(text), macros=before.document.macros if before else None)
+    document = read_text(
+        text, kind=kind_of(text), macros=before.document.macros if before else None
+    )
     judgement = judge(document, problem=problem, after=before.judgement if before else None)
     return _Cell(text, before, document, judgement)
 

@@ -32,7 +32,9 @@ class Judgement:
     part: str = "main"
 
 
-def judge(document: Document, *, problem: Problem | None = None, after: Judgement | None = None) -> Judgement:
+def judge(
+    document: Document, *, problem: Problem | None = None, after: Judgement | None = None
+) -> Judgement:
     """`after` is the judgement of the text that came before, such as a notebook's earlier cells."""
     review: Review | None = None
     if problem is not None:
@@ -51,7 +53,9 @@ def judge(document: Document, *, problem: Problem | None = None, after: Judgemen
     return Judgement(tuple(sorted(findings, key=lambda finding: finding.piece)), scopes, last)
 
 
-def judge_section(section: Section, scope: Scope, review: Review | None = None) -> tuple[list[Finding], Scope]:
+def judge_section(
+    section: Section, scope: Scope, review: Review | None = None
+) -> tuple[list[Finding], Scope]:
     scope, chains = enter(scope, section)
     findings: list[Finding] = []
     for at, chain in enumerate(chains):
@@ -61,7 +65,9 @@ def judge_section(section: Section, scope: Scope, review: Review | None = None) 
         if chain.statement.fault:
             findings.append(_refused(chain))
         elif chain.links:
-            outcomes, scope = judge_chain(with_base(scope, setting.lead + setting.after), chains[at:])
+            outcomes, scope = judge_chain(
+                with_base(scope, setting.lead + setting.after), chains[at:]
+            )
             steps = (outcome.step for outcome in outcomes)
             findings += _findings(chain, steps, scope, review)
     return findings, with_base(scope, section.prose) if not findings else scope
@@ -81,12 +87,23 @@ def _refused(chain: Chain) -> Finding:
     statement = chain.statement
     (side,), place = statement.sides, statement.sides[0].places[0]
     message = statement.fault or ""
-    return Finding(verdict=Verdict.UNCHECKED, source=side.text, message=message, place=place, piece=statement.piece, span=(place, place))
+    return Finding(
+        verdict=Verdict.UNCHECKED,
+        source=side.text,
+        message=message,
+        place=place,
+        piece=statement.piece,
+        span=(place, place),
+    )
 
 
-def _findings(chain: Chain, steps: Iterator[Step], scope: Scope, review: Review | None) -> Iterator[Finding]:
+def _findings(
+    chain: Chain, steps: Iterator[Step], scope: Scope, review: Review | None
+) -> Iterator[Finding]:
     for link, sign, step in zip(chain.links, chain.statement.signs, steps, strict=True):
         step = review(link, step) if review else step
         source = f"{link.claim.left} {sign.text} {link.claim.right}".strip()
         fields = vars(replace(step, source=source))
-        yield Finding(**fields, place=sign.place, piece=sign.piece, span=changed_span(link, step, scope.names))
+        yield Finding(
+            **fields, place=sign.place, piece=sign.piece, span=changed_span(link, step, scope.names)
+        )

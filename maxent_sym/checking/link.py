@@ -56,7 +56,9 @@ class Chain:
     @property
     def differentiates(self) -> bool:
         head = self.head
-        return isinstance(head, s.Differentiated) or (isinstance(head, s.Name) and bool(head.primes and head.args))
+        return isinstance(head, s.Differentiated) or (
+            isinstance(head, s.Name) and bool(head.primes and head.args)
+        )
 
     @property
     def description(self) -> Description:

@@ -152,7 +152,11 @@ def _of_latex(claim: str, assuming: list[str]) -> list[Step]:
             return [Step(verdict=Verdict.UNCHECKED, source=claim, message=each.statement.fault)]
         if each.statement.directive is None:
             steps += _claimed(each, scope)
-        elif unread := [node for node in each.nodes if isinstance(node, s.Unread) and not declarations.is_declaration(each)]:
+        elif unread := [
+            node
+            for node in each.nodes
+            if isinstance(node, s.Unread) and not declarations.is_declaration(each)
+        ]:
             message = _ASSUMPTION.fill(why=unread[0].reason)
             return [Step(verdict=Verdict.UNCHECKED, source=claim, message=message)]
         elif each.links:

@@ -43,5 +43,8 @@ def _changed(ours: Sequence[Token], theirs: Sequence[Token]) -> Sequence[Token]:
         return ()
     shortest = min(len(ours), len(theirs))
     start = next((at for at in range(shortest) if ours[at].text != theirs[at].text), shortest)
-    end = next((at for at in range(shortest - start) if ours[-1 - at].text != theirs[-1 - at].text), shortest - start)
+    end = next(
+        (at for at in range(shortest - start) if ours[-1 - at].text != theirs[-1 - at].text),
+        shortest - start,
+    )
     return ours[start : len(ours) - end] or ours[max(start - 1, 0) : start + 1]

@@ -81,7 +81,9 @@ def screen(claim: Relation, facts: Sequence[Fact] = (), *, undefined: bool = Tru
     with suppress(ExhaustedError, RecursionError):
         refuter = Refuter(claim, connected(claim, facts))
         return refuter.passes_a_glance() and (
-            undefined or bool(refuter.instances) or (refuter.is_plausible() and bool(refuter.instances))
+            undefined
+            or bool(refuter.instances)
+            or (refuter.is_plausible() and bool(refuter.instances))
         )
     return True
 

@@ -147,7 +147,9 @@ class _Printer:
                 return self.applied(template, points)
             case Apply(function, arguments, orders):
                 marks = "'" * orders[0] if len(orders) == 1 else f"^{{{orders}}}" * any(orders)
-                return self.term(function) + marks + _bracketed(", ".join(map(self.term, arguments)))
+                return (
+                    self.term(function) + marks + _bracketed(", ".join(map(self.term, arguments)))
+                )
             case Size(sort):
                 return sort.name
             case Position(point):
@@ -186,7 +188,11 @@ class _Printer:
         text = self.term(term)
         sign, above, below = _split(term)
         one_fraction = sign > 0 and below and all(_reach(factor) < 2 for factor in above)
-        if isinstance(term, Apply | Entry | Named | Size | Position) or text.isdigit() or one_fraction:
+        if (
+            isinstance(term, Apply | Entry | Named | Size | Position)
+            or text.isdigit()
+            or one_fraction
+        ):
             return " " + text
         return _bracketed(text)
 

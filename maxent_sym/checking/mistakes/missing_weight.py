@@ -19,7 +19,11 @@ def weights(suspect: Suspect) -> list[s.Name]:
     """The section's distributions, each at plain letters; the step's own come first."""
     names = suspect.scope.names
     uses = (use for forms in names.letters.uses.values() for use in forms if names.is_law(use))
-    plain = {use.text: use for use in (*suspect.laws, *uses) if all(map(s.letter_of, use.args)) and suspect.letters(use)}
+    plain = {
+        use.text: use
+        for use in (*suspect.laws, *uses)
+        if all(map(s.letter_of, use.args)) and suspect.letters(use)
+    }
     return list(plain.values())[:MAX_WEIGHTS]
 
 
@@ -30,7 +34,12 @@ def spelt(suspect: Suspect, weight: s.Name, letters: set[str]) -> Iterator[str]:
         yield weight.text
     if len(own) == 1 or "|" in weight.separators:
         for letter in sorted(letters - {index.key for index in own}):
-            tokens = (replace(t, text=f"{{{letter}}}" if weight.sub else letter) if t is own[0].tokens[0] else t for t in weight.tokens)
+            tokens = (
+                replace(t, text=f"{{{letter}}}" if weight.sub else letter)
+                if t is own[0].tokens[0]
+                else t
+                for t in weight.tokens
+            )
             yield spell(tuple(tokens))
 
 
@@ -39,7 +48,11 @@ def insertions(
 ) -> list[tuple[int, int, str]]:
     """`counted` keeps to the empirical distributions."""
     letters = {binder.letter for binder in node.binders}
-    chosen = [weight for weight in weights(suspect) if weight.base.startswith(EMPIRICAL_ACCENTS) or not counted]
+    chosen = [
+        weight
+        for weight in weights(suspect)
+        if weight.base.startswith(EMPIRICAL_ACCENTS) or not counted
+    ]
     texts = dict.fromkeys(text for weight in chosen for text in spelt(suspect, weight, letters))
     body = node.body
     return [(body.start, body.end, f" {text} {draft.grouped(body)}") for text in texts]
@@ -94,7 +107,9 @@ def misplaced(suspect: Suspect) -> Iterator[Claim]:
         for node in draft.nodes():
             if isinstance(node, s.Name) and suspect.scope.names.is_law(node):
                 letters = suspect.letters(node)
-                texts = {text for weight in weights(suspect) for text in spelt(suspect, weight, letters)}
+                texts = {
+                    text for weight in weights(suspect) for text in spelt(suspect, weight, letters)
+                }
                 yield from (draft.put(node, text) for text in sorted(texts - {node.text}))
 
 

@@ -124,7 +124,10 @@ class Suspect:
         for name in node.names():
             for slot in map(value_of, (*name.sub, *name.sup, *name.args)):
                 if isinstance(slot, s.Name) and slot.letter and len(slot.base) == 1:
-                    if letters.is_index(slot.letter) or slot.base not in {*letters.numbers, *letters.uses}:
+                    if letters.is_index(slot.letter) or slot.base not in {
+                        *letters.numbers,
+                        *letters.uses,
+                    }:
                         yield slot
 
     def letters(self, node: s.Node) -> set[str]:

@@ -40,11 +40,17 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
                 for above, below in product(_factors(top), _factors(bottom)):
                     if (above, below) != (top, bottom):
                         swap = ((above, below), (below, above))
-                        yield draft.spliced(*((a.start, a.end, f" {draft.of(b)} ") for a, b in swap))
+                        yield draft.spliced(
+                            *((a.start, a.end, f" {draft.of(b)} ") for a, b in swap)
+                        )
 
 
 def _factors(node: s.Node) -> list[s.Node]:
-    return [each for each in (node.factors if isinstance(node, s.Factors) else [node]) if isinstance(each, s.Name)]
+    return [
+        each
+        for each in (node.factors if isinstance(node, s.Factors) else [node])
+        if isinstance(each, s.Name)
+    ]
 
 
 MISTAKE = Mistake(

@@ -28,7 +28,11 @@ def swaps(suspect: Suspect, draft: Draft, letters: set[str]) -> Iterator[Claim]:
 def _restored(suspect: Suspect, draft: Draft, letters: set[str]) -> Iterator[Claim]:
     """A name that has lost its index, once or wherever it stands."""
     uses = suspect.scope.names.letters.uses
-    bare = [n for n in draft.root.names() if not (n.sub or n.sup) and any(u.sub or u.sup for u in uses.get(n.base, ()))]
+    bare = [
+        n
+        for n in draft.root.names()
+        if not (n.sub or n.sup) and any(u.sub or u.sup for u in uses.get(n.base, ()))
+    ]
     for base in dict.fromkeys(name.base for name in bare):
         own = [name for name in bare if name.base == base]
         script = "^{{({})}}" if any(use.sup for use in uses[base]) else "_{{{}}}"

@@ -19,7 +19,12 @@ def repairs(suspect: Suspect) -> Iterator[Claim]:
     for stranger in (letter for letter in right if letter not in left):
         places = [name.tokens[0] for name in draft.root.names() if name.base == stranger]
         for letter in left if places else ():
-            yield draft.spliced(*((token.start, token.end, f"{{{letter}}}" if len(letter) == 1 else f"{letter} ") for token in places))
+            yield draft.spliced(
+                *(
+                    (token.start, token.end, f"{{{letter}}}" if len(letter) == 1 else f"{letter} ")
+                    for token in places
+                )
+            )
 
 
 MISTAKE = Mistake(

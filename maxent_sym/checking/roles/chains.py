@@ -41,6 +41,8 @@ def judge_chain(scope: Scope, chains: Sequence[Chain]) -> tuple[list[Outcome], S
         return [given(_CASE)], scope if _is_afterthought(chain) else _with_case(scope, case)
     if declarations.is_declaration(chain) and (count == 1 or declarations.range_of(chain)):
         return [_declared(chain.links[0])] * count, _with_bounds(scope, chain)
+    if (letters := scope.names.letters.at(chain.nodes)) is not scope.names.letters:
+        scope = scope.with_names(letters=letters)
     scope = define_ahead(problems.set_in_prose(scope, chain), chains)
     outer, scope = scope, _with_afterthoughts(scope, chains)
     borrowed = set(scope.premises) - set(outer.premises)
@@ -49,13 +51,37 @@ def judge_chain(scope: Scope, chains: Sequence[Chain]) -> tuple[list[Outcome], S
         outcome, scope = _link(link, scope, outcomes[-1] if outcomes else None)
         outcomes.append(outcome)
     scope = replace(scope.without(borrowed.__contains__), cases=outer.cases)
+    is_elsewhere = (
+        phrases.ANOTHER_PROBLEM.search(statement.setting.lead) and not chain.differentiates
+    )
+    if (
+        is_elsewhere
+        and outcomes[0].step.verdict is not Verdict.PROVED
+        and scope.unknowns == outer.unknowns
+    ):
+        scope = scope.without(
+            lambda p: (
+                p in outer.premises
+                and p.kind in (Kind.STATIONARITY, Kind.RESULT)
+                and p.standing is not Standing.USUAL
+            )
+        )
+        scope = (
+            scope
+            if any(p.kind is Kind.STATIONARITY for p in scope.premises)
+            else replace(scope, unknowns=frozenset())
+        )
     return outcomes, _concluded(scope, chain, outcomes)
 
 
 def _link(link: Link, scope: Scope, before: Outcome | None) -> tuple[Outcome, Scope]:
     if link.sign in declarations.UNJUDGED:
         return _declared(link), scope
-    settled = before.success.read.taken[1] if before and before.success and not isinstance(link.left, s.Optimum) else None
+    settled = (
+        before.success.read.taken[1]
+        if before and before.success and not isinstance(link.left, s.Optimum)
+        else None
+    )
     try:
         judged = judge_link(link, scope, settled)
     except s.Unreadable as error:
@@ -69,19 +95,30 @@ def _declared(link: Link) -> Outcome:
     if link.sign == "←":
         return given(_UPDATE)
     is_range = declarations.range_of(link.chain) or (link.sign in "∈∼" and s.letter_of(link.left))
-    if (link.cue in (Cue.CONCLUDES, Cue.GOAL) and not is_range) or (link.sign == "→" and not isinstance(link.left, s.Name)):
+    if (link.cue in (Cue.CONCLUDES, Cue.GOAL) and not is_range) or (
+        link.sign == "→" and not isinstance(link.left, s.Name)
+    ):
         return unchecked(_UNJUDGED.fill(sign=link.sign))
     return given(_DECLARES)
 
 
 def _with_bounds(scope: Scope, chain: Chain) -> Scope:
-    if chain.links[0].sign != "∈" or not isinstance(chain.head, s.Name) or scope.names.letters.is_index(chain.head.key):
+    if (
+        chain.links[0].sign != "∈"
+        or not isinstance(chain.head, s.Name)
+        or scope.names.letters.is_index(chain.head.key)
+    ):
         return scope
     subjects = [side.text for side in (*chain.statement.subjects, chain.statement.sides[0])]
     texts = (text for subject in subjects for text in declarations.bounds(subject, chain.nodes[1]))
     standing = Standing.UNCHECKED if chain.cue is Cue.CONCLUDES else Standing.STATED
     kind = _KINDS.get(chain.cue, Kind.ASSUMPTION)
-    return scope.assuming(*(replace(stated(text, scope, kind), standing=standing, line=chain.links[0].line) for text in texts))
+    return scope.assuming(
+        *(
+            replace(stated(text, scope, kind), standing=standing, line=chain.links[0].line)
+            for text in texts
+        )
+    )
 
 
 def _with_case(scope: Scope, case: s.Comparison) -> Scope:
@@ -94,9 +131,14 @@ def _other_case(scope: Scope, chain: Chain) -> Scope:
     """ "Otherwise" turns the last case round, and "off the diagonal" needs none before it."""
     if scope.cases:
         return _with_case(scope, declarations.opposite(scope.cases[-1]))
-    letters = list({n.text: n for name in chain.nodes[0].names() for n in name.sub if s.letter_of(n)}.values())
+    letters = list(
+        {n.text: n for name in chain.nodes[0].names() for n in name.sub if s.letter_of(n)}.values()
+    )
     if len(letters) == 2 and phrases.OFF_DIAGONAL.search(chain.statement.setting.lead):
-        return _with_case(scope, s.Comparison((*letters[0].tokens, *letters[1].tokens), letters[0], "≠", letters[1]))
+        return _with_case(
+            scope,
+            s.Comparison((*letters[0].tokens, *letters[1].tokens), letters[0], "≠", letters[1]),
+        )
     return scope
 
 
@@ -117,9 +159,17 @@ def _with_afterthoughts(scope: Scope, chains: Sequence[Chain]) -> Scope:
         if not chain.links:
             continue
         case = declarations.case_of(chain, scope.names.letters)
-        is_bound = all(link.sign in "<>≤≥≠" and (is_value(link.left) or is_value(link.right)) for link in chain.links)
+        is_bound = all(
+            link.sign in "<>≤≥≠" and (is_value(link.left) or is_value(link.right))
+            for link in chain.links
+        )
         is_bound &= all(isinstance(node, s.Name) or is_value(node) for node in chain.nodes)
-        is_plain = chain.cue in (Cue.IF, Cue.TAKES, Cue.WHERE, Cue.ASSUMES) or not phrases.WORD.search(chain.statement.setting.lead)
+        is_plain = chain.cue in (
+            Cue.IF,
+            Cue.TAKES,
+            Cue.WHERE,
+            Cue.ASSUMES,
+        ) or not phrases.WORD.search(chain.statement.setting.lead)
         if case and is_plain and _is_afterthought(chain):
             scope = _with_case(scope, case)
         elif declarations.is_declaration(chain):
@@ -135,23 +185,39 @@ def _concluded(scope: Scope, chain: Chain, outcomes: Sequence[Outcome]) -> Scope
     """A chain says that its head equals its last side, and may have set a derivative to zero."""
     used = {text for node in chain.nodes for name in node.names() for text in (name.key, name.text)}
     scope = replace(scope, used=scope.used | used)
-    judged = [(link, each) for link, each in zip(chain.links, outcomes, strict=True) if not problems.sets_to_zero(link, scope)]
+    judged = [
+        (link, each)
+        for link, each in zip(chain.links, outcomes, strict=True)
+        if not problems.sets_to_zero(link, scope)
+    ]
     standings = {each.standing for _, each in judged if each.step.verdict is not Verdict.GIVEN}
-    standing = next((x for x in (Standing.FAULTY, Standing.UNCHECKED) if x in standings), Standing.STATED)
+    standing = next(
+        (x for x in (Standing.FAULTY, Standing.UNCHECKED) if x in standings), Standing.STATED
+    )
     if chain.cue is not Cue.GOAL and all(link.sign in EQUALS for link in chain.links):
         scope = scope.assuming(*_overall(scope, chain, standing, len(standings)))
         scope = _with_derivative(scope, chain, standing, is_set=len(judged) < len(chain.links))
-    results = [p for p in scope.premises if p.kind is Kind.RESULT and p.standing is not Standing.USUAL]
+    results = [
+        p for p in scope.premises if p.kind is Kind.RESULT and p.standing is not Standing.USUAL
+    ]
     return scope.without(results[:-MOST_RESULTS].__contains__)
 
 
 def _overall(scope: Scope, chain: Chain, standing: Standing, count: int) -> Iterator[Premise]:
     readable = [node for node in chain.nodes[1:] if not isinstance(node, s.Unread | s.Optimum)]
-    if len(chain.links) > 1 and readable and count and standing is not Standing.STATED and not isinstance(chain.head, s.Unread):
+    if (
+        len(chain.links) > 1
+        and readable
+        and count
+        and standing is not Standing.STATED
+        and not isinstance(chain.head, s.Unread)
+    ):
         link, last = chain.links[-1], readable[-1]
         premise = link.premise(scope, Kind.RESULT, standing, as_head(chain.head, scope.names))
         if last.text != "0" or not problems.derivative_in(chain):
-            yield replace(premise, left=chain.head, right=last, text=f"{chain.head.text} = {last.text}")
+            yield replace(
+                premise, left=chain.head, right=last, text=f"{chain.head.text} = {last.text}"
+            )
 
 
 def _with_derivative(scope: Scope, chain: Chain, standing: Standing, *, is_set: bool) -> Scope:
@@ -159,13 +225,30 @@ def _with_derivative(scope: Scope, chain: Chain, standing: Standing, *, is_set: 
     if found is None or not (is_set or problems.is_objective(found[0], scope.names)):
         return scope
     head, name, by = found
-    worked = [node for node in chain.nodes if node.text != "0" and s.bare(node) is not head and not isinstance(node, s.Unread)]
-    slope = replace(chain.links[0].premise(scope, Kind.RESULT, standing), left=head, right=worked[-1] if worked else problems.ZERO, objective=name, variables=by)
+    worked = [
+        node
+        for node in chain.nodes
+        if node.text != "0" and s.bare(node) is not head and not isinstance(node, s.Unread)
+    ]
+    slope = replace(
+        chain.links[0].premise(scope, Kind.RESULT, standing),
+        left=head,
+        right=worked[-1] if worked else problems.ZERO,
+        objective=name,
+        variables=by,
+    )
     earlier = [each for each in scope.derivatives if each.left.text == head.text]
     if is_set:
         return problems.set_to_zero(scope, earlier[-1] if earlier and not worked else slope)
     kept = tuple(each for each in scope.derivatives if each not in earlier)
     scope = replace(scope, derivatives=(*kept, slope))
     is_announced = phrases.SET_TO_ZERO.search(chain.statement.setting.lead)
-    is_lagrangian = any(p.kind is Kind.STATIONARITY and p.standing is Standing.USUAL and p.objective == name for p in scope.premises)
-    return problems.set_to_zero(scope, slope) if is_announced or (is_lagrangian and standing is Standing.FAULTY) else scope
+    is_lagrangian = any(
+        p.kind is Kind.STATIONARITY and p.standing is Standing.USUAL and p.objective == name
+        for p in scope.premises
+    )
+    return (
+        problems.set_to_zero(scope, slope)
+        if is_announced or (is_lagrangian and standing is Standing.FAULTY)
+        else scope
+    )

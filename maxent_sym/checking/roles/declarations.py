@@ -24,7 +24,12 @@ def range_of(chain: Chain) -> s.Binder | None:
     """`i = 1, …, n`, `i ∈ {1, …, n}` and `1 ≤ i ≤ n`."""
     statement, nodes = chain.statement, chain.nodes
     signs = "".join(sign.symbol for sign in statement.signs)
-    if signs == "≤≤" and nodes[0].text == "1" and isinstance(nodes[1], s.Name) and nodes[1].text in "ijkl":
+    if (
+        signs == "≤≤"
+        and nodes[0].text == "1"
+        and isinstance(nodes[1], s.Name)
+        and nodes[1].text in "ijkl"
+    ):
         return s.Binder(nodes[1].tokens, nodes[1], nodes[0], nodes[2])
     if not isinstance(name := nodes[0], s.Name) or not name.letter:
         return None
@@ -48,7 +53,12 @@ def kind_of(chain: Chain) -> frozenset[Trait]:
     if signs == ["∈"] and last.text.replace(" ", "") == r"\{0,1\}":
         return frozenset({Trait.BINARY})
     listed = last.body if isinstance(last, s.Transposed) else last
-    if signs == ["="] and isinstance(listed, s.Listed) and listed.opener in "([" and "…" in listed.text:
+    if (
+        signs == ["="]
+        and isinstance(listed, s.Listed)
+        and listed.opener in "(["
+        and "…" in listed.text
+    ):
         return frozenset({Trait.VECTOR})
     if signs == ["≻"] and "subset" in chain.statement.signs[0].text:
         return frozenset({Trait.SUBSET})

@@ -13,7 +13,16 @@ from maxent_sym.reading.elaboration.site import ANY, Bound, Unknown
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope import defaults
 from maxent_sym.reading.scope.letters import root, value_of
-from maxent_sym.reading.scope.scope import Definition, Kind, Names, Premise, Scope, Standing, family, letters_in
+from maxent_sym.reading.scope.scope import (
+    Definition,
+    Kind,
+    Names,
+    Premise,
+    Scope,
+    Standing,
+    family,
+    letters_in,
+)
 from maxent_sym.reading.script import phrases
 from maxent_sym.reading.script.phrases import Cue
 
@@ -27,7 +36,11 @@ def penalties(body: s.Node) -> Iterator[tuple[s.Name, s.Node]]:
         while isinstance(term := s.bare(term), s.Iterated):
             term = term.body
         if isinstance(term, s.Factors):
-            first = term.factors[0].body if isinstance(term.factors[0], s.Transposed) else term.factors[0]
+            first = (
+                term.factors[0].body
+                if isinstance(term.factors[0], s.Transposed)
+                else term.factors[0]
+            )
             last = s.bare(term.factors[-1])
             if isinstance(first, s.Name) and isinstance(last, s.Terms | s.Iterated):
                 yield first, last
@@ -39,7 +52,12 @@ def is_lagrangian(link: Link, body: s.Node, names: Names) -> bool:
     if phrases.LAGRANGIAN.search(link.chain.statement.setting.lead + link.chain.sentence):
         return bool(found)
     sums = [inner for _, inner in found if isinstance(inner, s.Terms) and len(inner.terms) == 2]
-    return any(isinstance(term.body, s.Iterated) and any(isinstance(t.body, s.Numeral) for t in inner.terms) for inner in sums for term in inner.terms)
+    return any(
+        isinstance(term.body, s.Iterated)
+        and any(isinstance(t.body, s.Numeral) for t in inner.terms)
+        for inner in sums
+        for term in inner.terms
+    )
 
 
 def open_problem(scope: Scope, definition: Definition) -> tuple[Scope, Definition]:
@@ -49,54 +67,103 @@ def open_problem(scope: Scope, definition: Definition) -> tuple[Scope, Definitio
     letter = _variable_letter(definition, pairs, scope.names)
     scope = end_problem(scope)
     freed = {letter, *multipliers}
-    kept = [d for d in scope.names.definitions if not _is_variable(d, freed, scope.names) and not _is_target(d, pairs, letter, scope.names)]
+    kept = [
+        d
+        for d in scope.names.definitions
+        if not _is_variable(d, freed, scope.names) and not _is_target(d, pairs, letter, scope.names)
+    ]
     targets = [d for d in scope.names.definitions if _is_target(d, pairs, letter, scope.names)]
-    scope = scope.with_names(definitions=tuple(kept)).without(lambda p: p.kind is Kind.VALUE and not freed.isdisjoint(p.mentions))
+    scope = scope.with_names(definitions=tuple(kept)).without(
+        lambda p: p.kind is Kind.VALUE and not freed.isdisjoint(p.mentions)
+    )
     name = family(definition.head.base)
     own = [replace(p, objective=name) if p.kind is Kind.CONSTRAINT else p for p in scope.premises]
 
     def premise(left: s.Node, right: s.Node, kind: Kind, standing: Standing) -> Premise:
-        return Premise(left, "=", right, f"{left.text} = {right.text}", kind, standing, scope.section, objective=name)
+        return Premise(
+            left,
+            "=",
+            right,
+            f"{left.text} = {right.text}",
+            kind,
+            standing,
+            scope.section,
+            objective=name,
+        )
 
     own += [premise(each.head, each.body, Kind.CONSTRAINT, Standing.STATED) for each in targets]
     has_bounds = any(p.sign != "=" and not multipliers.isdisjoint(p.mentions) for p in own)
-    has_bounds |= any(p.sign != "=" and any(isinstance(n, s.Iterated) for n in p.left.walk()) for p in own)
+    has_bounds |= any(
+        p.sign != "=" and any(isinstance(n, s.Iterated) for n in p.left.walk()) for p in own
+    )
     for _, inner in () if has_bounds else pairs:
         if isinstance(inner, s.Terms) and letter in scope.names.reach(letters_in(inner)):
             own.append(premise(inner, ZERO, Kind.CONSTRAINT, Standing.STATED))
     if letter and (variable := _variable(definition, letter, scope.names)):
-        slope = parsed(rf"\frac{{\partial {definition.head.text}}}{{\partial {variable.text}}}", scope.names)
+        slope = parsed(
+            rf"\frac{{\partial {definition.head.text}}}{{\partial {variable.text}}}", scope.names
+        )
         slope = s.Differentiated(slope.tokens, definition.head, (variable,))
-        own.append(replace(premise(slope, ZERO, Kind.STATIONARITY, Standing.USUAL), variables=frozenset({letter})))
+        own += (
+            []
+            if _is_unknown(slope, scope.with_names(definitions=(*kept, definition)).names)
+            else [
+                replace(
+                    premise(slope, ZERO, Kind.STATIONARITY, Standing.USUAL),
+                    variables=frozenset({letter}),
+                )
+            ]
+        )
     variables = frozenset(filter(None, freed))
-    return replace(scope, premises=tuple(own), unknowns=variables), replace(definition, variables=variables)
+    return replace(scope, premises=tuple(own), unknowns=variables), replace(
+        definition, variables=variables
+    )
 
 
 def _is_variable(definition: Definition, letters: set[str], names: Names) -> bool:
     head = definition.head
-    return family(head.base) in letters and all(names.letters.is_index(n.text) or n.text.isdigit() for n in head.sub)
+    return family(head.base) in letters and all(
+        names.letters.is_index(n.text) or n.text.isdigit() for n in head.sub
+    )
 
 
-def _is_target(definition: Definition, pairs: list[tuple[s.Name, s.Node]], letter: str, names: Names) -> bool:
+def _is_target(
+    definition: Definition, pairs: list[tuple[s.Name, s.Node]], letter: str, names: Names
+) -> bool:
     """`U` was defined as the very sum that it is subtracted from, and is meant as a constant."""
     for _, inner in pairs:
         terms = [term.body for term in inner.terms] if isinstance(inner, s.Terms) else []
         moving = [term for term in terms if letter in names.reach(letters_in(term))]
-        plain = [term for term in moving if isinstance(term, s.Name) and definition in definitions_of(term, names)]
-        if len(moving) == len(terms) == 2 and plain and any(isinstance(term, s.Iterated) for term in moving):
+        plain = [
+            term
+            for term in moving
+            if isinstance(term, s.Name) and definition in definitions_of(term, names)
+        ]
+        if (
+            len(moving) == len(terms) == 2
+            and plain
+            and any(isinstance(term, s.Iterated) for term in moving)
+        ):
             return True
     return False
 
 
-def _variable_letter(definition: Definition, pairs: list[tuple[s.Name, s.Node]], names: Names) -> str:
+def _variable_letter(
+    definition: Definition, pairs: list[tuple[s.Name, s.Node]], names: Names
+) -> str:
     """The array that the constraints are about."""
     counts = Counter(
         letter
         for _, inner in pairs
-        for letter in sorted({family(n.base) for n in inner.names() if n.sub or n.args} | (names.reach(letters_in(inner)) & {"p"}))
+        for letter in sorted(
+            {family(n.base) for n in inner.names() if n.sub or n.args}
+            | (names.reach(letters_in(inner)) & {"p"})
+        )
         if not letter.startswith(defaults.EMPIRICAL_ACCENTS)
     )
-    objective = definition.body.terms[0] if isinstance(definition.body, s.Terms) else definition.body
+    objective = (
+        definition.body.terms[0] if isinstance(definition.body, s.Terms) else definition.body
+    )
     inside = names.reach(letters_in(objective))
     listed = letters_in(*definition.head.args[:1])
     return max(counts, key=lambda x: (x in listed, x in inside, counts[x], x == "p"), default="")
@@ -106,15 +173,24 @@ def _variable(definition: Definition, letter: str, names: Names) -> s.Name | Non
     """Any one entry of that array."""
     term = read_term(definition.body, names)
     logs = [part for part in subterms(term) if isinstance(part, Log)] if term else []
-    symbols = sorted(term.symbols, key=lambda x: (not any(x in log.symbols for log in logs), x.template)) if term else []
+    symbols = (
+        sorted(term.symbols, key=lambda x: (not any(x in log.symbols for log in logs), x.template))
+        if term
+        else []
+    )
     for name in (symbol.name for symbol in symbols if isinstance(symbol, Unknown) and symbol.sorts):
         if name and family(name.base) == letter and not any(isinstance(n, Bound) for n in name.sub):
+
             def general(node: s.Node) -> s.Node:
                 value = value_of(node)
-                is_fixed = isinstance(value, s.Numeral) or (isinstance(value, s.Name) and any(isinstance(n, s.Numeral) for n in value.sub))
+                is_fixed = isinstance(value, s.Numeral) or (
+                    isinstance(value, s.Name) and any(isinstance(n, s.Numeral) for n in value.sub)
+                )
                 return _Any(node.tokens, Index("i", ANY)) if is_fixed else node
 
-            return replace(name, sub=tuple(map(general, name.sub)), args=tuple(map(general, name.args)))
+            return replace(
+                name, sub=tuple(map(general, name.sub)), args=tuple(map(general, name.args))
+            )
     return None
 
 
@@ -128,7 +204,11 @@ def derivative_in(chain: Chain) -> tuple[s.Node, str, frozenset[str]] | None:
         body = s.bare(head.body)
         by = head.by or (body.args if isinstance(body, s.Name) else ())
         name = family(body.base) if isinstance(body, s.Name) else body.text
-        return head, name, frozenset(family(n.base) for n in map(s.bare, by) if isinstance(n, s.Name))
+        return (
+            head,
+            name,
+            frozenset(family(n.base) for n in map(s.bare, by) if isinstance(n, s.Name)),
+        )
     if isinstance(head, s.Name) and head.primes == 1 and len(head.args) == 1:
         return head, family(head.base), frozenset(family(root(x)) for x in letters_in(head.args[0]))
     return None
@@ -138,7 +218,9 @@ def is_objective(head: s.Node, names: Names) -> bool:
     """Only one number can be optimised: what carries an index, as `p_i` does, cannot."""
     body = s.bare(head.body) if isinstance(head, s.Differentiated) else head
     if isinstance(body, s.Name):
-        return not (names.is_law(body) or any(names.letters.is_index(node.text) for node in body.sub))
+        return not (
+            names.is_law(body) or any(names.letters.is_index(node.text) for node in body.sub)
+        )
     term = read_term(body, names)
     return term is None or not term.free
 
@@ -147,6 +229,8 @@ def sets_to_zero(link: Link, scope: Scope) -> bool:
     """Whether `… = 0` is the equation of an optimum, and no claim that a derivative vanishes."""
     found, chain = derivative_in(link.chain), link.chain
     if found is None or link.sign not in "=≔" or "0" not in (link.left.text, link.right.text):
+        return False
+    if link.left.text == "0" and not link.is_first:
         return False
     if link.cue in (Cue.SETS, Cue.ASSUMES, Cue.IF) or link.sign == "≔":
         return True
@@ -160,29 +244,55 @@ def sets_to_zero(link: Link, scope: Scope) -> bool:
 def set_to_zero(scope: Scope, slope: Premise) -> Scope:
     """`slope` says that a derivative equals the form that the author worked it out to."""
     name, by = slope.objective, slope.variables
-    if any(p.kind is Kind.STATIONARITY and p.objective != name and not by.isdisjoint(p.variables) for p in scope.premises):
-        scope = scope.without(lambda p: p.kind in (Kind.STATIONARITY, Kind.RESULT) and (p.standing is not Standing.USUAL or p.kind is Kind.STATIONARITY))
+    if any(
+        p.kind is Kind.STATIONARITY and p.objective != name and not by.isdisjoint(p.variables)
+        for p in scope.premises
+    ):
+        scope = scope.without(
+            lambda p: (
+                p.kind in (Kind.STATIONARITY, Kind.RESULT)
+                and (p.standing is not Standing.USUAL or p.kind is Kind.STATIONARITY)
+            )
+        )
 
     def zero(side: s.Node, standing: Standing) -> Premise:
         text = f"{side.text} = 0"
-        return replace(slope, left=side, right=ZERO, text=text, kind=Kind.STATIONARITY, standing=standing)
+        return replace(
+            slope, left=side, right=ZERO, text=text, kind=Kind.STATIONARITY, standing=standing
+        )
 
     is_right = slope.standing is Standing.STATED
     own = [zero(slope.right, slope.standing)] if slope.right.text != "0" else []
-    if not (is_right and own):
+    if not own or not (is_right or _is_unknown(slope.left, scope.names)):
         own.insert(0, zero(slope.left, Standing.STATED))
     texts = {premise.text for premise in scope.premises}
-    scope = scope.without(lambda p: p.kind is Kind.STATIONARITY and p.standing is Standing.USUAL and p.objective == name and _same_variable(p, slope))
+    scope = scope.without(
+        lambda p: (
+            p.kind is Kind.STATIONARITY
+            and p.standing is Standing.USUAL
+            and p.objective == name
+            and _same_variable(p, slope)
+        )
+    )
     scope = scope.assuming(*(premise for premise in own if premise.text not in texts))
     waiting = tuple(each for each in scope.derivatives if each is not slope)
     return replace(scope, unknowns=scope.unknowns | by, derivatives=waiting)
+
+
+def _is_unknown(derivative: s.Node, names: Names) -> bool:
+    term = read_term(derivative, names)
+    return term is None or any(
+        isinstance(symbol, Unknown) and symbol.opaque for symbol in term.symbols
+    )
 
 
 def _same_variable(usual: Premise, slope: Premise) -> bool:
     if not (isinstance(usual.left, s.Differentiated) and isinstance(slope.left, s.Differentiated)):
         return False
     is_general = not any(isinstance(node, s.Numeral) for by in slope.left.by for node in by.walk())
-    return is_general and any(family(n.base) in slope.variables for n in usual.left.by if isinstance(n, s.Name))
+    return is_general and any(
+        family(n.base) in slope.variables for n in usual.left.by if isinstance(n, s.Name)
+    )
 
 
 def set_in_prose(scope: Scope, chain: Chain) -> Scope:
@@ -200,7 +310,20 @@ def set_in_prose(scope: Scope, chain: Chain) -> Scope:
         for each in reversed(scope.names.definitions):
             if letter in letters_in(*each.head.args) and is_objective(each.head, scope.names):
                 variable = parsed(root(head.base) + head.key.removeprefix(head.base), scope.names)
-                slope_node = parsed(rf"\frac{{\partial {each.head.text}}}{{\partial {variable.text}}}", scope.names)
+                slope_node = parsed(
+                    rf"\frac{{\partial {each.head.text}}}{{\partial {variable.text}}}", scope.names
+                )
                 name = family(each.head.base)
-                return set_to_zero(scope, Premise(slope_node, "=", ZERO, "", section=scope.section, objective=name, variables=frozenset({letter})))
+                return set_to_zero(
+                    scope,
+                    Premise(
+                        slope_node,
+                        "=",
+                        ZERO,
+                        "",
+                        section=scope.section,
+                        objective=name,
+                        variables=frozenset({letter}),
+                    ),
+                )
     return scope

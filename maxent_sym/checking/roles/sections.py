@@ -22,12 +22,16 @@ def enter(scope: Scope, section: Section) -> tuple[Scope, list[Chain]]:
         scope = _closed(scope, section)
     outer = scope.names.letters
     first = _chains(section.statements, Names())
-    described = (name.base for name, traits in _said(first) if traits & {Trait.FUNCTION, Trait.SIGMOID})
+    described = (
+        name.base for name, traits in _said(first) if traits & {Trait.FUNCTION, Trait.SIGMOID}
+    )
     functions = functions_in(_sides(first), described, outer)
     chains = _chains(section.statements, Names(Letters(functions)))
     ranged = [binder for chain in chains if (binder := declarations.range_of(chain))]
     letters = infer(_sides(chains), functions, list(_said(chains)), ranged, outer)
-    scope = replace(scope, size=stated_size(section.prose) or (None if section.level else scope.size))
+    scope = replace(
+        scope, size=stated_size(section.prose) or (None if section.level else scope.size)
+    )
     return scope.with_names(letters=letters), chains
 
 
@@ -53,13 +57,28 @@ def _chains(statements: Sequence[Statement], names: Names) -> list[Chain]:
     previous, problem = Cue.NONE, None
     for statement in statements:
         nodes = tuple(parsed(side.text, names) for side in statement.sides)
-        cue = phrases.cue_of(statement.setting, previous, display=statement.display, is_listed=bool(statement.subjects))
+        cue = phrases.cue_of(
+            statement.setting,
+            previous,
+            display=statement.display,
+            is_listed=bool(statement.subjects),
+        )
         is_last_piece = bool(chains) and chains[-1].statement.piece == statement.piece
-        if cue in (Cue.DEFINES, Cue.WHERE, Cue.SETS) and cue is previous and statement.display and not is_last_piece:
+        if (
+            cue in (Cue.DEFINES, Cue.WHERE, Cue.SETS)
+            and cue is previous
+            and statement.display
+            and not is_last_piece
+        ):
             cue = cue if phrases.WORD.search(statement.setting.introduction) else Cue.CONTINUES
         if statement.piece == problem and cue is not Cue.CONCLUDES:
             cue = Cue.ASSUMES  # a row of a stated problem
-        if isinstance(s.bare(nodes[0]), s.Optimum) and len(nodes) <= 2 and not isinstance(nodes[-1], s.Optimum) or (len(nodes) == 1 and isinstance(nodes[0], s.Optimum)):
+        if (
+            (isinstance(s.bare(nodes[0]), s.Optimum)
+            and len(nodes) <= 2
+            and not isinstance(nodes[-1], s.Optimum))
+            or (len(nodes) == 1 and isinstance(nodes[0], s.Optimum))
+        ):
             problem = statement.piece
         chains.append(Chain(statement, nodes, _DIRECTED.get(statement.directive or "", cue)))
         previous = cue if statement.signs else previous

@@ -10,7 +10,7 @@ from maxent_sym.checking.verdicts.trial import Trial
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Sum, Term
-from maxent_sym.reading.elaboration.relations import site_for
+from maxent_sym.reading.elaboration.relations import read_term, site_for
 from maxent_sym.reading.elaboration.site import Unknown
 from maxent_sym.reading.elaboration.sorts import has_unread_point
 from maxent_sym.reading.notation import syntax as s
@@ -20,7 +20,11 @@ from maxent_sym.words import Words
 
 _BECAUSE = Words("{title}: {reason}", "{title}：{reason}")
 _FREE = Words("${letters}$ is free on the right", "${letters}$ 在右边是自由的")
-_IDLE = Words("nothing under the sum depends on ${letter}$, and ${free}$ is left free", "求和号下没有 ${letter}$，而 ${free}$ 没有被求和")
+_FREE_LEFT = Words("${letters}$ is free on the left", "${letters}$ 在左边是自由的")
+_IDLE = Words(
+    "nothing under the sum depends on ${letter}$, and ${free}$ is left free",
+    "求和号下没有 ${letter}$，而 ${free}$ 没有被求和",
+)
 
 
 def imbalance(text: str, names: Names) -> s.Unbalanced | None:
@@ -42,11 +46,20 @@ def unbalanced(link: Link, scope: Scope) -> Step | None:
     candidates = unbalanced_brackets.rebalanced(claim, left=bool(on_left))
     repair = first_proved(Trial(link, claim, scope), candidates if len(whole) <= MAX_LENGTH else ())
     is_enclosed = any(mark in link.chain.sentence for mark in "()（）[]") or statement.listed
-    if repair is None and (statement.listed or (not statement.display and (is_enclosed or len(whole) < 40))):
+    if repair is None and (
+        link.right.text.startswith(r"\{")
+        or statement.listed
+        or (not statement.display and (is_enclosed or len(whole) < 40))
+    ):
         return None  # the prose may carry the other half
     mistake = unbalanced_brackets.MISTAKE
     message = _BECAUSE.fill(title=mistake.title, reason=error.reason)
-    return Step(verdict=Verdict.MALFORMED, code=mistake.code, message=message, repair=str(repair) if repair else None)
+    return Step(
+        verdict=Verdict.MALFORMED,
+        code=mistake.code,
+        message=message,
+        repair=str(repair) if repair else None,
+    )
 
 
 def _term(node: s.Node, names: Names) -> Term | None:
@@ -64,51 +77,119 @@ def strays(head: s.Node, body: s.Node, names: Names) -> list[str]:
     """The indices that are free in the body, and that the head does not carry."""
     term = _term(body, names)
     own = {token.text.lower() for token in head.tokens}
-    return sorted(i.name for i in term.free if stem(i.name) not in own and len(stem(i.name)) == 1) if term else []
+    return (
+        sorted(i.name for i in term.free if stem(i.name) not in own and len(stem(i.name)) == 1)
+        if term
+        else []
+    )
 
 
-def free_in_definition(link: Link, head: s.Name, body: s.Node, scope: Scope, *, is_lagrangian: bool) -> Step | None:
+def free_in_definition(
+    link: Link, head: s.Name, body: s.Node, scope: Scope, *, is_lagrangian: bool
+) -> Step | None:
     """An abbreviation may leave an index implicit. A Lagrangian cannot, nor an entry with its own."""
     names = scope.names
-    loose, term = strays(head, body, names), _term(body, names)
+    parts = (
+        [each.body for each in body.terms]
+        if is_lagrangian and isinstance(body, s.Terms)
+        else [body]
+    )
+    loose, term = (
+        sorted({x for part in parts for x in strays(head, part, names)}),
+        read_term(body, names),
+    )
     if not loose or term is None:
         return None
-    summed = {stem(part.index.name) for part in subterms(term.parts[0]) if isinstance(part, Sum)}
+    summed = {stem(part.index.name) for part in subterms(term) if isinstance(part, Sum)}
     own = [node.text for node in head.sub if names.letters.is_index(node.text)]
-    lacks_own = len(own) == len(loose) == 1 and not head.args and own[0] not in {t.text for t in body.tokens}
+    lacks_own = (
+        len(own) == len(loose) == 1
+        and not head.args
+        and own[0] not in {t.text for t in body.tokens}
+    )
     lacks_own &= all(index.name != own[0] for index in term.free) if own else False
     if is_lagrangian and not summed.isdisjoint(loose):
         loose = [letter for letter in loose if letter in summed]
     elif not (lacks_own and loose[0] in "ijkl"):
         return idle_sum(link, names)
-    closings = free_index.closings(Draft(link.claim, "right", body), head, loose, is_lagrangian=is_lagrangian) if body is link.chain.nodes[link.at + 1] else ()
+    closings = (
+        free_index.closings(
+            Draft(link.claim, "right", body), head, loose, is_lagrangian=is_lagrangian
+        )
+        if body is link.chain.nodes[link.at + 1]
+        else ()
+    )
     closed = (pair for pair in closings if not strays(head, parsed(pair[1].right, names), names))
     mistake, repair = next(closed, (free_index.MISTAKE, None))
     message = _BECAUSE.fill(title=mistake.title, reason=_FREE.fill(letters=", ".join(loose)))
-    return Step(verdict=Verdict.MALFORMED, code=mistake.code, message=message, repair=str(repair) if repair else None)
+    return Step(
+        verdict=Verdict.MALFORMED,
+        code=mistake.code,
+        message=message,
+        repair=str(repair) if repair else None,
+    )
+
+
+def _misnamed(link: Link, names: Names) -> Step | None:
+    """In `Σ_x f_k(x) p(x) = F_x` the name carries the summed index for the free one."""
+    total, name = link.left, link.right
+    if not (
+        isinstance(total, s.Iterated)
+        and isinstance(name, s.Name)
+        and len(name.sub) == 1
+        and not name.args
+    ):
+        return None
+    loose = strays(name, total, names)
+    if len(loose) != 1 or name.sub[0].text not in [binder.letter for binder in total.binders]:
+        return None
+    repair = Draft(link.claim, "right", name).put(name.sub[0], loose[0])
+    message = _BECAUSE.fill(
+        title=free_index.MISTAKE.title, reason=_FREE_LEFT.fill(letters=loose[0])
+    )
+    return Step(
+        verdict=Verdict.MALFORMED, code=free_index.MISTAKE.code, message=message, repair=str(repair)
+    )
 
 
 def idle_sum(link: Link, names: Names) -> Step | None:
     """A sum over one letter of terms that carry another, which nothing else binds."""
+    if step := _misnamed(link, names):
+        return step
     for side, other in (("right", link.left), ("left", link.right)):
         root = link.chain.nodes[link.at + (side == "right")]
         for total, binder in _single_sums(root):
             term = _term(total, names)
             loose = [x for x in strays(other, total, names) if x in strays(other, root, names)]
             inside = _term(total.body, names)
-            if term and inside and len(loose) == 1 and binder.letter not in {i.name for i in inside.free}:
-                if binder.name.base not in {token.text.lower() for token in total.body.tokens} and loose[0] in names.letters.indices:
+            if (
+                term
+                and inside
+                and len(loose) == 1
+                and binder.letter not in {i.name for i in inside.free}
+            ):
+                if (
+                    binder.name.base not in {token.text.lower() for token in total.body.tokens}
+                    and loose[0] in names.letters.indices
+                ):
                     draft = Draft(link.claim, side, root)  # type: ignore[arg-type]
                     reason = _IDLE.fill(letter=binder.letter, free=loose[0])
                     message = _BECAUSE.fill(title=free_index.MISTAKE.title, reason=reason)
                     repair: Claim = draft.put(binder.name, loose[0])
-                    return Step(verdict=Verdict.MALFORMED, code=free_index.MISTAKE.code, message=message, repair=str(repair))
+                    return Step(
+                        verdict=Verdict.MALFORMED,
+                        code=free_index.MISTAKE.code,
+                        message=message,
+                        repair=str(repair),
+                    )
     return None
 
 
 def _single_sums(node: s.Node) -> Iterator[tuple[s.Iterated, s.Binder]]:
     for total in node.walk():
-        if isinstance(total, s.Iterated) and len(total.binders) == 1 and total.binders[0].name.letter:
+        if (
+            isinstance(total, s.Iterated)
+            and len(total.binders) == 1
+            and total.binders[0].name.letter
+        ):
             yield total, total.binders[0]
-
-

@@ -19,7 +19,7 @@ from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.terms import Fact, Named, Number, Relation, Term
 from maxent_sym.logic.unrolling import cases, unrolled_facts
 from maxent_sym.reading.notation import syntax as s
-from maxent_sym.reading.scope.scope import Standing
+from maxent_sym.reading.scope.scope import Kind, Standing
 from maxent_sym.words import Words
 
 MOST_ROUNDED = 12
@@ -29,6 +29,7 @@ _NEAR = Words(
     "the value is {value}: near, but further off than rounding explains",
     "实际值为 {value}：很接近，但误差超出了舍入能解释的范围",
 )
+_ANOTHER_VALUE = Words("an earlier line gives it another value", "前文给出的是另一个值")
 _OTHER_BASE = Words(
     "it holds if log is to the other usual base (2 or e), which the text does not say",
     "若 log 取另一常用底（2 或 e）则成立，但文中未说明",
@@ -37,7 +38,9 @@ _OTHER_BASE = Words(
 
 def decimals(node: s.Node) -> dict[str, Fraction]:
     """Each decimal in it, with half a unit of its last digit."""
-    numerals = (each for each in node.walk() if isinstance(each, s.Numeral) and not each.text.isdigit())
+    numerals = (
+        each for each in node.walk() if isinstance(each, s.Numeral) and not each.text.isdigit()
+    )
     return {each.text: half_unit(each) for each in numerals}
 
 
@@ -61,8 +64,15 @@ def rounded_in(trial: Trial) -> dict[str, Fraction]:
     is_result = link.is_first and lone_number(link.left) is not None
     known = {text for p in trial.in_force for side in (p.left, p.right) for text in decimals(side)}
     known |= {text for each in trial.scope.names.definitions for text in decimals(each.body)}
-    fresh = {text: slack for text, slack in right.items() if text not in left and (text not in known or lone_number(link.right))}
-    earlier = {text: Fraction(1, 2 * 10 ** len(text.partition(".")[2])) for text in sorted(trial.scope.rounded & {*left, *right, *known})}
+    fresh = {
+        text: slack
+        for text, slack in right.items()
+        if text not in left and (text not in known or lone_number(link.right))
+    }
+    earlier = {
+        text: Fraction(1, 2 * 10 ** len(text.partition(".")[2]))
+        for text in sorted(trial.scope.rounded & {*left, *right, *known})
+    }
     return {**earlier, **(left if is_result else {}), **fresh}
 
 
@@ -90,7 +100,11 @@ def judge_decimals(trial: Trial) -> Step | None:
     if result and result[1].text.isdigit() and link.sign == "≈":
         slack += 0.5
     step = Step(verdict=Verdict.PROVED, message=_AGREES, assumes=(*assumes, *usual.notes))
-    is_coarse = link.sign == "=" and result is not None and len(result[1].text.replace(".", "").lstrip("0")) < 2
+    is_coarse = (
+        link.sign == "="
+        and result is not None
+        and len(result[1].text.replace(".", "").lstrip("0")) < 2
+    )
     if gap <= slack * (1 + 1e-9) and not is_coarse:
         return step
     for read in others:
@@ -98,18 +112,30 @@ def judge_decimals(trial: Trial) -> Step | None:
         if (found := _closed(other)) and abs(found[0][0] - found[0][1]) <= LEEWAY * slack:
             return Step(verdict=Verdict.UNCHECKED, message=_OTHER_BASE)
     digits = len(result[1].text.partition(".")[2]) if result else 4
-    is_short = abs(left - round(left, digits)) < 1e-12 and set(rounded) <= set(decimals(link.right)) - trial.scope.rounded
+    is_short = (
+        abs(left - round(left, digits)) < 1e-12
+        and set(rounded) <= set(decimals(link.right)) - trial.scope.rounded
+    )
     if (gap <= LEEWAY * slack and not is_short) or (not slack and gap <= abs(left) / 20):
         return replace(step, verdict=Verdict.TESTED, message=_NEAR.fill(value=f"{left:.6g}"))
-    if any(source.standing is Standing.UNCHECKED for source in goal.sources.values()) and trial.inherited_from():
-        return None
+    is_new_value = isinstance(link.left, s.Name) and any(
+        p.subject and p.subject.text == link.left.text and p.kind is Kind.VALUE for p in premises
+    )
+    if is_new_value or (
+        isinstance(link.left, s.Name)
+        and not usual.elaborated.trace.definitions
+        and any(p.standing is Standing.UNCHECKED for p in premises)
+    ):
+        return Step(verdict=Verdict.UNCHECKED, message=_ANOTHER_VALUE)
     return wrong_number.reported(step, trial.claim.left, left, right, digits or 2)
 
 
 def _closed(goal: Obligation) -> tuple[tuple[float, float], tuple[str, ...]] | None:
     """The value of each side, if the facts are proved to fix it, and what that rests on."""
     values, assumes = [], []
-    for side, form in zip((goal.claim.left, goal.claim.right), _forms(goal.claim, goal.facts), strict=False):
+    for side, form in zip(
+        (goal.claim.left, goal.claim.right), _forms(goal.claim, goal.facts), strict=False
+    ):
         proof = prove(Relation(side, "=", form), goal.facts) if form is not side else None
         if (form is not side and proof is None) or (value := _value(form)) is None:
             return None
@@ -132,7 +158,11 @@ def _forms(claim: Relation, facts: tuple[Fact, ...]) -> Iterator[Term]:
 
 def _is_closed(term: Term) -> bool:
     said = vocabulary(term)
-    return not (term.free or term.symbols) and all(sort.size for sort in said.sorts) and not any(isinstance(x, str) for x in said.unknowns)
+    return (
+        not (term.free or term.symbols)
+        and all(sort.size for sort in said.sorts)
+        and not any(isinstance(x, str) for x in said.unknowns)
+    )
 
 
 def _value(term: Term) -> float | None:
@@ -141,7 +171,11 @@ def _value(term: Term) -> float | None:
     except (UndefinedError, ExhaustedError):
         return None
     with suppress(OverflowError):
-        if not isinstance(value, arb) or value.rel_accuracy_bits() > 60 or value.abs_upper() < 1e-30:
+        if (
+            not isinstance(value, arb)
+            or value.rel_accuracy_bits() > 60
+            or value.abs_upper() < 1e-30
+        ):
             return float(value)
     return None
 
@@ -150,8 +184,11 @@ def _slack(goal: Obligation, rounded: Mapping[str, Fraction], gap: float) -> flo
     """How far the rounding of those decimals can move the difference of the sides."""
     total = 0.0
     for text, half in rounded.items():
+
         def moved(relation: Relation, text: str = text, half: Fraction = half) -> Relation:
-            return Relation(_moved(relation.left, text, half), relation.sign, _moved(relation.right, text, half))
+            return Relation(
+                _moved(relation.left, text, half), relation.sign, _moved(relation.right, text, half)
+            )
 
         facts = tuple(replace(fact, relation=moved(fact.relation)) for fact in goal.facts)
         values = [_value(form) for form in _forms(moved(goal.claim), facts)]

@@ -22,7 +22,9 @@ from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing, famil
 from maxent_sym.words import Words
 
 _NOT_STATED = Words("${fact}$ (not stated)", "${fact}$（文中未说明）")
-_UNCHECKED = Words("${fact}$ (line {line}, which is not proved)", "${fact}$（第 {line} 行，未经证明）")
+_UNCHECKED = Words(
+    "${fact}$ (line {line}, which is not proved)", "${fact}$（第 {line} 行，未经证明）"
+)
 _UNDEFINED = Words("an argument has no value", "某个参数没有定义")
 
 
@@ -85,28 +87,48 @@ def obligation(
     claim = read.relation
     if read.guard is not None:
         claim = Relation(read.guard * claim.left, claim.sign, read.guard * claim.right)
-    found = typed([claim, *(each.relation for each in sources), read.relation], outcomes=scope.size, listed=_listed(sources), alike=with_possible)
+    found = typed(
+        [claim, *(each.relation for each in sources), read.relation],
+        outcomes=scope.size,
+        listed=_listed(sources),
+        alike=with_possible,
+    )
     abstraction = Abstraction()
     try:
         claim, *relations = (_abstracted(each, abstraction) for each in found.relations[:-1])
     except (ExhaustedError, UndefinedError):
         raise s.Unreadable(_UNDEFINED) from None
-    facts = {Fact(r, solves=_solves(r, source)): source for r, source in zip(relations, sources, strict=True)}
+    facts = {
+        Fact(r, solves=_solves(r, source)): source
+        for r, source in zip(relations, sources, strict=True)
+    }
     facts |= {Fact(size): Source(size, Standing.STATED) for size in found.sizes}
     if with_possible and scope.names.by_convention:
-        facts |= {Fact(size): Source(size, Standing.POSSIBLE) for size in _possible_sizes(claim, found)}
+        facts |= {
+            Fact(size): Source(size, Standing.POSSIBLE) for size in _possible_sizes(claim, found)
+        }
     every = {symbol for relation in (claim, *relations) for symbol in relation.difference.symbols}
-    opaque = {each: ("", each.opaque) for each in every if isinstance(each, Unknown) and each.opaque}
+    opaque = {
+        each: ("", each.opaque) for each in every if isinstance(each, Unknown) and each.opaque
+    }
     for symbol, application in abstraction.origins.items():
         function = application.function.symbol
-        opaque[symbol] = f"{function.template}{application.orders}", NO_FORMULA.fill(name=latex(application.function))
+        opaque[symbol] = (
+            f"{function.template}{application.orders}",
+            NO_FORMULA.fill(name=latex(application.function)),
+        )
     return Obligation(claim, found.relations[-1], facts, opaque)
 
 
 def _listed(sources: Sequence[Source]) -> dict[Symbol, int]:
     """The arrays whose entries were all listed, each with its length."""
     lists = (each for each in sources if each.premise and each.premise.size)
-    return {symbol: each.premise.size for each in lists for symbol in each.relation.left.symbols if each.premise and each.premise.size}
+    return {
+        symbol: each.premise.size
+        for each in lists
+        for symbol in each.relation.left.symbols
+        if each.premise and each.premise.size
+    }
 
 
 def _abstracted(relation: Relation, abstraction: Abstraction) -> Relation:
@@ -137,11 +159,19 @@ def _sources(
         is_off = premise.kind is Kind.CONSTRAINT and not unconstrained.isdisjoint(premise.mentions)
         if not is_off:
             yield Source(each.relation, premise.standing, premise)
-    spoken_for = {symbol for p, each in bearing for symbol in each.relation.difference.symbols if p.text}
+    spoken_for = {
+        symbol for p, each in bearing for symbol in each.relation.difference.symbols if p.text
+    }
     symbols = {symbol for each in reads for symbol in each.relation.difference.symbols}
     for symbol in sorted(symbols, key=lambda each: each.template):
-        for relation, standing in conventions.of_symbol(symbol, names, in_bound=read.relation.sign != "="):
-            is_free = isinstance(symbol, Unknown) and symbol.name and family(symbol.name.base) in unconstrained
+        for relation, standing in conventions.of_symbol(
+            symbol, names, in_bound=read.relation.sign != "="
+        ):
+            is_free = (
+                isinstance(symbol, Unknown)
+                and symbol.name
+                and family(symbol.name.base) in unconstrained
+            )
             if standing is Standing.USUAL or not (symbol in spoken_for or is_free):
                 yield Source(relation, standing)
 
@@ -152,8 +182,13 @@ def _bearing(
     """The premises that share an unknown or a law with the claim, or with another such premise."""
 
     def unknowns(each: Elaborated) -> set[object]:
-        sizes = (symbol.size for symbol in each.relation.difference.symbols if isinstance(symbol, Range))
-        return {*arrays(each.relation.difference), *(x for size in sizes if size for x in size.symbols)}
+        sizes = (
+            symbol.size for symbol in each.relation.difference.symbols if isinstance(symbol, Range)
+        )
+        return {
+            *arrays(each.relation.difference),
+            *(x for size in sizes if size for x in size.symbols),
+        }
 
     def laws(each: Elaborated) -> set[object]:
         return {(law.head, law.parameters) for law in each.trace.laws}
@@ -162,7 +197,8 @@ def _bearing(
     while new := [
         (premise, each)
         for premise, each in premises
-        if premise not in found and not reached.isdisjoint(arrays(each.relation.difference) | laws(each))
+        if premise not in found
+        and not reached.isdisjoint(arrays(each.relation.difference) | laws(each))
     ]:
         found.update(premise for premise, _ in new)
         reached.update(item for _, each in new for item in unknowns(each) | laws(each))
@@ -171,12 +207,14 @@ def _bearing(
 
 def _possible_sizes(claim: Relation, found: Typed) -> Iterator[Relation]:
     """A set of no stated size may have just the members that are named, or n of them."""
-    entries = (part for part in subterms(claim.difference) if isinstance(part, Entry) and not part.points)
-    counts = [e for e in entries if isinstance(e.symbol, Unknown) and e.symbol.template in defaults.COUNTS]
+    entries = (
+        part for part in subterms(claim.difference) if isinstance(part, Entry) and not part.points
+    )
+    counts = [
+        e for e in entries if isinstance(e.symbol, Unknown) and e.symbol.template in defaults.COUNTS
+    ]
     for sort, last in found.open_sorts:
         if last > 1:
             yield Relation(Size(sort), "=", as_term(last))
     if counts and found.open_sorts:
         yield Relation(counts[0], "=", Size(found.open_sorts[0][0]))
-
-

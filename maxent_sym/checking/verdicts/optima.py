@@ -31,17 +31,27 @@ _UNRELATED = Words(
 def optimum_in(node: s.Node, scope: Scope) -> s.Optimum | None:
     """The node, or what it is defined as, if that is one maximum or maximiser."""
     if isinstance(node, s.Name):
-        bodies = (match.definition.body for match in matches(node, site_for(scope.names)) if not match.bindings)
+        bodies = (
+            match.definition.body
+            for match in matches(node, site_for(scope.names))
+            if not match.bindings
+        )
         node = s.bare(next(bodies, node))
     return node if isinstance(node, s.Optimum) else None
 
 
 def judge_optima(link: Link, first: s.Optimum, second: s.Optimum, scope: Scope) -> Outcome:
     """Equal objectives have equal maxima. Maximisers agree under any increasing change."""
-    over = [frozenset(letters_in(*(_variable(n) for n in each.over[:1]))) for each in (first, second)]
+    over = [
+        frozenset(letters_in(*(_variable(n) for n in each.over[:1]))) for each in (first, second)
+    ]
     is_place = first.operator.startswith("arg") and second.operator.startswith("arg")
     is_alike = first.operator == second.operator
-    if (all(over) and over[0].isdisjoint(over[1])) or not (is_place or is_alike) or (is_place and link.sign != "="):
+    if (
+        (all(over) and over[0].isdisjoint(over[1]))
+        or not (is_place or is_alike)
+        or (is_place and link.sign != "=")
+    ):
         return unchecked(OPTIMUM)
     trial = Trial(link, Claim(first.body.text, link.sign, second.body.text), scope)
     trial.release(over[0] | over[1])
@@ -63,26 +73,41 @@ def judge_optima(link: Link, first: s.Optimum, second: s.Optimum, scope: Scope) 
 def _variable(node: s.Node) -> s.Node:
     """The `P` of `P ∈ C` and of `P(y|x)`."""
     node = node.left if isinstance(node, s.Comparison) else node
-    return replace(node, tokens=node.tokens[:1], args=()) if isinstance(node, s.Name) and node.args else node
+    return (
+        replace(node, tokens=node.tokens[:1], args=())
+        if isinstance(node, s.Name) and node.args
+        else node
+    )
 
 
 def _same_optimisers(trial: Trial, variables: frozenset[str], direction: int) -> Success | None:
     def varies(symbol: Symbol) -> bool:
         if not isinstance(symbol, Unknown) or symbol.name is None or not variables:
             return True
-        is_computed = any(trial.scope.names.has(symbol.name, t) for t in (Trait.NORMALISER, Trait.DEPENDENT))
+        is_computed = any(
+            trial.scope.names.has(symbol.name, t) for t in (Trait.NORMALISER, Trait.DEPENDENT)
+        )
         return is_computed or not variables.isdisjoint({family(symbol.name.base), *symbol.mentions})
 
     read = trial.readings[0]
-    for premises in trial.tiers[:2]:
+    for premises in trial.tiers[:5]:
         goal = trial.obligation(read, premises)
         first, second = goal.claim.left, goal.claim.right
-        factors = [factor for factor in _positive_factors(goal) if not any(map(varies, factor.symbols))]
-        pairs = [(first, second), (Log(first), second), (first, Log(second)), (Log(first), Log(second))]
+        factors = [
+            factor for factor in _positive_factors(goal) if not any(map(varies, factor.symbols))
+        ]
+        pairs = [
+            (first, second),
+            (Log(first), second),
+            (first, Log(second)),
+            (Log(first), Log(second)),
+        ]
         for (left, right), factor in ((pair, factor) for factor in factors for pair in pairs):
             scaled = direction * factor * left
             rest = simplified(right - scaled, goal.facts)
-            if not any(map(varies, rest.symbols)) and (proof := prove(Relation(right, "=", scaled + rest), goal.facts)):
+            if not any(map(varies, rest.symbols)) and (
+                proof := prove(Relation(right, "=", scaled + rest), goal.facts)
+            ):
                 return Success(read, goal, proof)
     return None
 
@@ -90,8 +115,18 @@ def _same_optimisers(trial: Trial, variables: frozenset[str], direction: int) ->
 def _positive_factors(goal: Obligation) -> Iterator[Term]:
     yield as_term(1)
     said = vocabulary(goal.claim.difference)
-    letters = [symbol() for symbol in sorted(goal.claim.difference.symbols, key=lambda x: x.template) if not symbol.sorts]
-    counts = [Fact(Relation(x, ">", as_term(0))) for x in letters if x.symbol.template in defaults.COUNTS]
+    letters = [
+        symbol()
+        for symbol in sorted(goal.claim.difference.symbols, key=lambda x: x.template)
+        if not symbol.sorts
+    ]
+    counts = [
+        Fact(Relation(x, ">", as_term(0))) for x in letters if x.symbol.template in defaults.COUNTS
+    ]
     positive = [x for x in letters if prove(Relation(x, ">", as_term(0)), [*goal.facts, *counts])]
-    for factor in (*positive, *(Size(sort) for sort in said.sorts if sort in said.unknowns), as_term(2)):
+    for factor in (
+        *positive,
+        *(Size(sort) for sort in said.sorts if sort in said.unknowns),
+        as_term(2),
+    ):
         yield from (factor, 1 / factor)

@@ -13,7 +13,11 @@ from maxent_sym.reading.scope.letters import value_of
 def proportional(trial: Trial) -> Success | None:
     """The ratio may depend on what the left side is conditioned on, and on nothing else that varies."""
     read, left = trial.readings[0], trial.link.left
-    outcomes = split_arguments(left, trial.scope.names.letters).outcomes if isinstance(left, s.Name) else ()
+    outcomes = (
+        split_arguments(left, trial.scope.names.letters).outcomes
+        if isinstance(left, s.Name)
+        else ()
+    )
     drawn = {node.key for node in map(value_of, outcomes) if isinstance(node, s.Name)}
     for premises in trial.tiers:
         goal = trial.obligation(read, premises)

@@ -12,12 +12,13 @@ from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.checking.verdicts.obligation import Obligation
 from maxent_sym.checking.verdicts.trial import USUAL, Read, Trial
 from maxent_sym.logic.decide import refute, screen
-from maxent_sym.reading.notation.syntax import Numeral, Unreadable
-from maxent_sym.reading.notation.tokens import tokenize
+from maxent_sym.reading.notation.syntax import Unreadable
+from maxent_sym.reading.notation.tokens import spell, tokenize
 from maxent_sym.reading.scope.scope import Premise, Standing
 
 MAX_LENGTH = 2000  # characters; each candidate is read afresh
 MAX_CANDIDATES = 150  # for each mistake
+MAX_TOKENS = 8000  # in all the candidates of one mistake
 MAX_PROOFS = 6  # that are tried for one step
 
 
@@ -27,26 +28,41 @@ class Repair:
     claim: Claim
 
 
-def find_repair(trial: Trial, premises: Sequence[Premise], *, slips_only: bool) -> Repair | None:
-    """`premises` are those that the counterexample met."""
+def find_repair(
+    trial: Trial, premises: Sequence[Premise], slips: Sequence[Mistake] | None = None
+) -> Repair | None:
+    """`premises` are those that the counterexample met. Given `slips`, only those are looked for."""
+    slips_only = slips is not None
     if len(str(trial.claim)) > MAX_LENGTH:
         return None
     sure = [premise for premise in premises if premise.standing is not Standing.POSSIBLE]
     read = trial.readings[0]
-    suspect = Suspect(trial.link, trial.claim, trial.scope, *_goal(trial, read, sure), tuple(read.elaborated.trace.laws.values()))
-    mistakes = [each for each in MISTAKES.values() if each.is_slip or not slips_only]
+    suspect = Suspect(
+        trial.link,
+        trial.claim,
+        trial.scope,
+        *_goal(trial, read, sure),
+        tuple(read.elaborated.trace.laws.values()),
+    )
+    mistakes = list(MISTAKES.values() if slips is None else slips)
     mistakes.sort(key=lambda each: not each.symptom(suspect))
     is_identity = suspect.relation.left.symbols == suspect.relation.right.symbols
 
     def is_allowed(claim: Claim) -> bool:
         """Some edit makes almost any condition true, so few edits show that it was a claim."""
-        keeps_number = claim.right == trial.claim.right or not isinstance(trial.link.right, Numeral)
+        if _holds(claim.right, claim.left) and not _holds(trial.claim.right, trial.claim.left):
+            return False
+        keeps_number = claim.right == trial.claim.right or any(
+            True for _ in trial.link.right.names()
+        )
         return not slips_only or is_identity or (claim.left == trial.claim.left and keeps_number)
 
     plausible = (
         (Repair(mistake, candidate.claim), candidate, reading)
         for mistake in mistakes
-        for candidate, reading in _plausible(trial, filter(is_allowed, mistake.repairs(suspect)), sure, read)
+        for candidate, reading in _plausible(
+            trial, filter(is_allowed, mistake.repairs(suspect)), sure, read
+        )
     )
     tried = islice(plausible, MAX_PROOFS)
     return next((repair for repair, candidate, r in tried if candidate.proof(None, [r])), None)
@@ -67,7 +83,8 @@ def _plausible(
     trial: Trial, candidates: Iterable[Claim], premises: Sequence[Premise], like: Read | None
 ) -> Iterator[tuple[Trial, Read]]:
     """The candidates that pass a glance, read as the step was."""
-    for claim in islice(_distinct(candidates), MAX_CANDIDATES):
+    most = min(MAX_CANDIDATES, MAX_TOKENS // len(tokenize(str(trial.claim))))
+    for claim in islice(_distinct(candidates), most):
         candidate = trial.about(claim)
         with suppress(Unreadable):
             read = candidate.read(*(like.taken if like else (USUAL, USUAL)))
@@ -95,8 +112,16 @@ def _distinct(candidates: Iterable[Claim]) -> Iterator[Claim]:
             yield claim
 
 
+def _holds(text: str, part: str) -> bool:
+    return spell(tokenize(part)) in spell(tokenize(text)) and len(tokenize(part)) > 1
+
+
 def _content(text: str) -> Counter[str]:
     idle = ("0", "+", r"\cdot", "{", "}", "(", ")", "[", "]")
     tokens = [token.text for token in tokenize(text) if token.text not in idle]
-    structure = [token for token in tokens if token in (r"\log", r"\ln", r"\sum", r"\prod", r"\frac", r"\exp", "^")]
+    structure = [
+        token
+        for token in tokens
+        if token in (r"\log", r"\ln", r"\sum", r"\prod", r"\frac", r"\exp", "^")
+    ]
     return Counter([*tokens, "".join(structure)])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -85,7 +85,14 @@ class Trial:
     def release(self, variables: frozenset[str]) -> None:
         """Under a maximum its variables are free, whatever was found for them."""
         is_solution = (Kind.STATIONARITY, Kind.RESULT, Kind.VALUE)
-        kept = [p for p in self.in_force if p.kind not in is_solution or p.standing is Standing.USUAL and p.kind is Kind.RESULT or variables.isdisjoint(p.mentions)]
+        kept = [
+            p
+            for p in self.in_force
+            if p.kind not in is_solution
+            or (p.standing is Standing.USUAL
+            and p.kind is Kind.RESULT)
+            or variables.isdisjoint(p.mentions)
+        ]
         vars(self)["in_force"] = kept
 
     def read(self, left: Taken = USUAL, right: Taken = USUAL) -> Read:
@@ -113,7 +120,9 @@ class Trial:
         """The most natural first. Of two equally so, that is the one that leaves no index stray."""
         usual = self.read(self.left_taken or USUAL)
         found = [usual]
-        choices = [(side, each) for side in (0, 1) for each in Alternative if each in usual.offered[side]]
+        choices = [
+            (side, each) for side in (0, 1) for each in Alternative if each in usual.offered[side]
+        ]
         if self.left_taken is not None:
             choices = [(side, each) for side, each in choices if side or not each.may_prove]
         even = [choice for choice in choices if choice[1].may_prove]
@@ -132,7 +141,11 @@ class Trial:
     def cases(self) -> tuple[s.Comparison, ...]:
         """A step that covers both cases, with a δ or a table of cases, is under neither."""
         nodes = (node for side in (self.link.left, self.link.right) for node in side.walk())
-        if any(isinstance(n, s.Cases) or (isinstance(n, s.Name) and len(n.sub) == 2 and n.base == r"\delta") for n in nodes):
+        if any(
+            isinstance(n, s.Cases)
+            or (isinstance(n, s.Name) and len(n.sub) == 2 and n.base == r"\delta")
+            for n in nodes
+        ):
             return ()
         reached = self.scope.names.reach(self.letters)
         return tuple(case for case in self.scope.cases if letters_in(case) <= reached)
@@ -140,10 +153,16 @@ class Trial:
     @cached_property
     def objective(self) -> str | None:
         """The objective that the chain differentiates, or the Lagrangian that it expands."""
-        head = next((n for n in map(s.bare, self.link.chain.nodes) if n.text != "0"), self.link.left)
-        is_derivative = isinstance(head, s.Differentiated) or (isinstance(head, s.Name) and head.primes)
+        head = next(
+            (n for n in map(s.bare, self.link.chain.nodes) if n.text != "0"), self.link.left
+        )
+        is_derivative = isinstance(head, s.Differentiated) or (
+            isinstance(head, s.Name) and head.primes
+        )
         body = s.bare(head.body) if isinstance(head, s.Differentiated) else head
-        if not isinstance(body, s.Name) or (isinstance(head, s.Differentiated) and len(head.by) > 1):
+        if not isinstance(body, s.Name) or (
+            isinstance(head, s.Differentiated) and len(head.by) > 1
+        ):
             return None
         name = family(body.base)
         if is_derivative and (body.primes < 2 or body is not head):
@@ -151,7 +170,11 @@ class Trial:
             return name if is_set else None
         own = self.scope.names.by_family.get(name, ())
         variables = own[0].variables if own else frozenset()
-        is_solved = any(p.subject and family(p.subject.base) in variables for p in self.scope.premises if p.kind is Kind.RESULT)
+        is_solved = any(
+            p.subject and family(p.subject.base) in variables
+            for p in self.scope.premises
+            if p.kind is Kind.RESULT
+        )
         is_general = all(s.letter_of(arg) and root(arg.text) == arg.text for arg in body.args)
         return name if variables and is_general and not is_solved else None
 
@@ -161,18 +184,28 @@ class Trial:
         own = self.scope.names.by_family.get(self.objective or "", ())
         head = self.link.chain.head
         body = s.bare(head.body) if isinstance(head, s.Differentiated) else head
-        is_solved = isinstance(body, s.Name) and any(not s.letter_of(a) or root(a.text) != a.text for a in body.args)
+        is_solved = isinstance(body, s.Name) and any(
+            not s.letter_of(a) or root(a.text) != a.text for a in body.args
+        )
         return own[0].variables if own and not is_solved else frozenset()
 
     @cached_property
     def in_force(self) -> list[Premise]:
         """A derivative is never judged under the equation that sets it to zero."""
-        return [replace(p, standing=Standing.POSSIBLE) if self._is_doubtful(p) else p for p in self.scope.premises if self._applies(p)]
+        return [
+            replace(p, standing=Standing.POSSIBLE) if self._is_doubtful(p) else p
+            for p in self.scope.premises
+            if self._applies(p)
+        ]
 
     def _applies(self, premise: Premise) -> bool:
         if self.objective and premise.kind in _PROBLEM:
-            is_own = premise.objective == self.objective or not self.unconstrained.isdisjoint(premise.mentions)
-            if is_own and (premise.standing is not Standing.FAULTY or premise.kind is Kind.STATIONARITY):
+            is_own = premise.objective == self.objective or not self.unconstrained.isdisjoint(
+                premise.mentions
+            )
+            if is_own and (
+                premise.standing is not Standing.FAULTY or premise.kind is Kind.STATIONARITY
+            ):
                 return not self.unconstrained and premise.kind is Kind.CONSTRAINT
         if premise.kind is Kind.VALUE and premise.section != self.scope.section:
             return self.claim.sign in "=≈" and _is_arithmetic(self.link.right)
@@ -184,16 +217,27 @@ class Trial:
         """A step that sets `P` against `P_w` does not mean the one for the other."""
         if not isinstance(premise.right, s.Name):
             return False
-        sides = [{family(n.key) for n in side.names()} for side in (self.link.left, self.link.right)]
+        sides = [
+            {family(n.key) for n in side.names()} for side in (self.link.left, self.link.right)
+        ]
         both = {family(premise.right.key), family(premise.left.key)}  # type: ignore[attr-defined]
-        return any(both <= side for side in sides) or (self.claim.sign != "=" and both <= sides[0] | sides[1])
+        return any(both <= side for side in sides) or (
+            self.claim.sign != "=" and both <= sides[0] | sides[1]
+        )
 
     def _is_doubtful(self, premise: Premise) -> bool:
         """A step that keeps a letter is about the letter, and not about a value that it once had."""
-        if premise.kind is not Kind.VALUE or premise.subject is None or premise.standing is Standing.FAULTY:
+        if (
+            premise.kind is not Kind.VALUE
+            or premise.subject is None
+            or premise.standing is Standing.FAULTY
+        ):
             return False
         kept = any(name.key == premise.subject.key for name in self.link.right.names())
-        is_limit = any(isinstance(n, s.Binder) and n.high and n.high.text == premise.subject.text for n in self.link.right.walk())
+        is_limit = any(
+            isinstance(n, s.Binder) and n.high and n.high.text == premise.subject.text
+            for n in self.link.right.walk()
+        )
         return kept and not is_limit and premise.sentence != self.scope.sentence
 
     def premises(self, *standings: Standing, kinds: Sequence[Kind] = tuple(Kind)) -> list[Premise]:
@@ -214,25 +258,47 @@ class Trial:
         unchecked = self.premises(Standing.UNCHECKED)
         plain = [p for p in self.settled if p.kind is not Kind.CONSTRAINT]
         more = [*([p] for p in results[::-1][:RECENT]), stationary, results[-2 * RECENT :]]
-        more += [*([p] for p in unchecked[::-1][:RECENT]), [*results[-RECENT:], *unchecked[-2 * RECENT :]]]
+        more += [
+            *([p] for p in unchecked[::-1][:RECENT]),
+            [*results[-RECENT:], *unchecked[-2 * RECENT :]],
+        ]
         more += [[*stationary, *unchecked[-RECENT:]]]
-        return [plain, self.settled, *([*self.settled, *extra] for extra in more if extra)]
+        return [plain, [], self.settled, *([*self.settled, *extra] for extra in more if extra)]
 
     @cached_property
     def everything(self) -> list[Premise]:
         """All that a counterexample has to meet. Proved results follow from the rest."""
-        stated = [p for p in self.premises(Standing.STATED, Standing.USUAL) if p.kind is not Kind.RESULT or p.standing is Standing.USUAL]
-        return [*stated, *self.premises(Standing.POSSIBLE), *self.premises(Standing.UNCHECKED)[-2 * RECENT :]]
+        stated = [
+            p
+            for p in self.premises(Standing.STATED, Standing.USUAL)
+            if p.kind is not Kind.RESULT or p.standing is Standing.USUAL
+        ]
+        return [
+            *stated,
+            *self.premises(Standing.POSSIBLE),
+            *self.premises(Standing.UNCHECKED)[-2 * RECENT :],
+        ]
 
-    def obligation(self, read: Read, premises: Sequence[Premise], *, with_possible: bool = False) -> Obligation:
+    def obligation(
+        self, read: Read, premises: Sequence[Premise], *, with_possible: bool = False
+    ) -> Obligation:
         key = read, tuple(premises), with_possible
         if key not in self.obligations:
             self.obligations[key] = obligation(
-                read.elaborated, read.sides, premises, self.scope, unconstrained=self.unconstrained, with_possible=with_possible
+                read.elaborated,
+                read.sides,
+                premises,
+                self.scope,
+                unconstrained=self.unconstrained,
+                with_possible=with_possible,
             )
         return self.obligations[key]
 
-    def proof(self, tiers: Sequence[Sequence[Premise]] | None = None, readings: Sequence[Read] | None = None) -> Success | None:
+    def proof(
+        self,
+        tiers: Sequence[Sequence[Premise]] | None = None,
+        readings: Sequence[Read] | None = None,
+    ) -> Success | None:
         tried = set()
         natural = [read for read in readings or self.readings if read.may_prove]
         for premises in self.tiers if tiers is None else tiers:
@@ -248,8 +314,12 @@ class Trial:
     def inherited_from(self) -> Premise | None:
         """The faulty step that the claim follows from."""
         own = set(map(s.bare, self.link.chain.nodes))  # two errors that cancel are both reported
-        faulty = [p for p in self.premises(Standing.FAULTY) if p.right not in own and self._draws_on(p)][::-1][:RECENT]
-        success = self.proof([[*self.settled, premise] for premise in faulty] + [[*self.settled, *faulty]])
+        faulty = [
+            p for p in self.premises(Standing.FAULTY) if p.right not in own and self._draws_on(p)
+        ][::-1][:RECENT]
+        success = self.proof(
+            [[*self.settled, premise] for premise in faulty] + [[*self.settled, *faulty]]
+        )
         return next((p for p in success.premises if p in faulty), None) if success else None
 
     def _draws_on(self, faulty: Premise) -> bool:
@@ -259,7 +329,12 @@ class Trial:
         nodes = [node for side in self.link.chain.nodes for node in side.walk()]
         texts, reached = {node.text for node in nodes}, self.scope.names.reach(self.letters)
         is_named = isinstance(faulty.left, s.Name) and family(faulty.left.base) in reached
-        return is_named or not texts.isdisjoint({faulty.left.text, faulty.right.text}) or faulty.sentence >= self.scope.sentence - 2 and faulty.section == self.scope.section
+        return (
+            is_named
+            or not texts.isdisjoint({faulty.left.text, faulty.right.text})
+            or (faulty.sentence >= self.scope.sentence - 2
+            and faulty.section == self.scope.section)
+        )
 
     @property
     def read_as(self) -> str:

@@ -20,16 +20,38 @@ def of_laws(laws: Mapping[Law, s.Name], names: Names, sides: Sequence[s.Node]) -
     tables: dict[tuple[str, str], dict[Law, s.Name]] = {}
     for law, name in laws.items():
         tables.setdefault((law.head, law.parameters), {})[law] = name
+    for law in laws:  # a conditional model is often joined to the data's marginal
+        others = (
+            o
+            for o in laws
+            if law.head.startswith(defaults.EMPIRICAL_ACCENTS)
+            and not law.given
+            and o.given == law.outcomes
+        )
+        for other in (
+            o for o in others if len(tables[o.head, o.parameters]) > 1 and o.head != law.head
+        ):
+            if premise := _premise(
+                law,
+                (other.spelt(other.given), "=", law.spelt(law.outcomes)),
+                Standing.POSSIBLE,
+                names,
+            ):
+                yield premise
     for forms in tables.values():
         name = next(iter(forms.values()))
-        is_doubted = Trait.SOMETHING_ELSE in names.said_of(name) and Trait.DISTRIBUTION not in names.said_of(name)
+        is_doubted = Trait.SOMETHING_ELSE in names.said_of(
+            name
+        ) and Trait.DISTRIBUTION not in names.said_of(name)
         for law, text, is_sure in _statements(forms, names, sides):
             standing = Standing.USUAL if is_sure and not is_doubted else Standing.POSSIBLE
             if premise := _premise(law, text, standing, names):
                 yield premise
 
 
-def _premise(law: Law, text: tuple[str, str, str], standing: Standing, names: Names) -> Premise | None:
+def _premise(
+    law: Law, text: tuple[str, str, str], standing: Standing, names: Names
+) -> Premise | None:
     key = text, standing
     if key not in names.memo:
         scripts = {token.text for token in tokenize(f"{law.head} {law.parameters}")}
@@ -46,16 +68,24 @@ def _premise(law: Law, text: tuple[str, str, str], standing: Standing, names: Na
     return premise
 
 
-_Statement = tuple[Law, tuple[str, str, str], bool]  # its letters, its LaTeX, and whether it is sure
+_Statement = tuple[
+    Law, tuple[str, str, str], bool
+]  # its letters, its LaTeX, and whether it is sure
 
 
-def _statements(forms: Mapping[Law, s.Name], names: Names, sides: Sequence[s.Node]) -> Iterator[_Statement]:
+def _statements(
+    forms: Mapping[Law, s.Name], names: Names, sides: Sequence[s.Node]
+) -> Iterator[_Statement]:
     for law, name in forms.items():
         if law.outcomes:
             yield from _of_table(law, name, names, sides)
         else:
             yield from _of_subscripts(law, name, names)
-    tables = [law for law in forms if law.outcomes and not any("'" in x for x in (*law.outcomes, *law.given))]
+    tables = [
+        law
+        for law in forms
+        if law.outcomes and not any("'" in x for x in (*law.outcomes, *law.given))
+    ]
     if len(tables) > 1:
         yield from _of_joint(tables, names)
 
@@ -80,15 +110,24 @@ def _of_subscripts(law: Law, name: s.Name, names: Names) -> Iterator[_Statement]
         yield law, (law.head, "<", "1"), True
         return
     is_called_so = Trait.DISTRIBUTION in names.said_of(name)
-    is_indexed = any(not isinstance(n, s.Numeral) for use in (name, *forms_of(name, names.letters)) for n in use.sub)
+    is_indexed = any(
+        not isinstance(n, s.Numeral)
+        for use in (name, *forms_of(name, names.letters))
+        for n in use.sub
+    )
     yield law, (total, "=", "1"), is_called_so or (len(letters) == 1 and is_indexed)
 
 
-def _of_table(law: Law, name: s.Name, names: Names, sides: Sequence[s.Node]) -> Iterator[_Statement]:
+def _of_table(
+    law: Law, name: s.Name, names: Names, sides: Sequence[s.Node]
+) -> Iterator[_Statement]:
     entry = law.spelt(law.outcomes, law.given)
     if not _is_free(entry, law, names):
+        yield law, (rf"\sum_{{{','.join(law.outcomes)}}} {entry}", "=", "1"), False
         return
-    is_empirical = law.head.startswith(defaults.EMPIRICAL_ACCENTS) or Trait.EMPIRICAL in names.said_of(name)
+    is_empirical = law.head.startswith(
+        defaults.EMPIRICAL_ACCENTS
+    ) or Trait.EMPIRICAL in names.said_of(name)
     counted = _counted(law, names, sides) if is_empirical and not law.given else None
     if counted:
         yield law, (entry, "=", counted), Trait.EMPIRICAL in names.said_of(name)
@@ -111,8 +150,14 @@ def _counted(law: Law, names: Names, sides: Sequence[s.Node]) -> str | None:
     """An empirical distribution is the share of the samples that take each value."""
     for total in (node for side in sides for node in side.walk() if isinstance(node, s.Iterated)):
         for binder in (binder for binder in total.binders if binder.high):
-            own = (n for n in total.body.names() if [x.text for x in (*n.sub, *n.sup)] == [binder.letter])
-            samples = {n.base: n.text for n in own if not n.args and n.base not in names.letters.enumerated}
+            own = (
+                n
+                for n in total.body.names()
+                if [x.text for x in (*n.sub, *n.sup)] == [binder.letter]
+            )
+            samples = {
+                n.base: n.text for n in own if not n.args and n.base not in names.letters.enumerated
+            }
             if binder.high and all(letter in samples for letter in law.outcomes):
                 hits = " ".join(rf"\mathbb{{1}}[{samples[x]}={x}]" for x in law.outcomes)
                 return rf"\frac{{1}}{{{binder.high.text}}} \sum_{{{binder.letter}=1}}^{{{binder.high.text}}} {hits}"
@@ -124,7 +169,9 @@ def _of_joint(tables: Sequence[Law], names: Names) -> Iterator[_Statement]:
     common = tuple(sorted(set.intersection(*(set(law.given) for law in tables))))
     spans = [tuple(sorted({*law.outcomes, *law.given} - set(common))) for law in tables]
     every = tuple(sorted({letter for span in spans for letter in span}))
-    is_factored = len(tables) == 2 and any({*a.given} == {*b.outcomes, *b.given} for a in tables for b in tables)
+    is_factored = len(tables) == 2 and any(
+        {*a.given} == {*b.outcomes, *b.given} for a in tables for b in tables
+    )
     if max(map(len, spans)) < 2 or is_factored:
         return
     joint = Law(tables[0].head, tables[0].parameters, every, common)
@@ -132,7 +179,10 @@ def _of_joint(tables: Sequence[Law], names: Names) -> Iterator[_Statement]:
     for law, span in zip(tables, spans, strict=True):
         if rest := tuple(x for x in law.given if x not in common):
             marginals.add(rest)
-            whole, factors = joint.spelt(span, common), (law.spelt(law.outcomes, law.given), joint.spelt(rest, common))
+            whole, factors = (
+                joint.spelt(span, common),
+                (law.spelt(law.outcomes, law.given), joint.spelt(rest, common)),
+            )
             if any(_is_free(text, joint, names) for text in (whole, *factors)):
                 yield joint, (whole, "=", " ".join(factors)), True
     for span in sorted(marginals | {every}):
@@ -147,7 +197,9 @@ def _of_joint(tables: Sequence[Law], names: Names) -> Iterator[_Statement]:
             yield joint, (entry, "=", rf"\sum_{{{others}}} {joint.spelt(every, common)}"), True
 
 
-def of_symbol(symbol: Symbol, names: Names, *, in_bound: bool) -> Iterator[tuple[Relation, Standing]]:
+def of_symbol(
+    symbol: Symbol, names: Names, *, in_bound: bool
+) -> Iterator[tuple[Relation, Standing]]:
     """`in_bound` says whether the claim is an inequality, where the sign of a feature can matter."""
     if not isinstance(symbol, Unknown):
         return
@@ -166,9 +218,18 @@ def of_symbol(symbol: Symbol, names: Names, *, in_bound: bool) -> Iterator[tuple
     if Trait.PROBABILITY in said or (name.base in names.letters.events and name.base in "pqP"):
         yield bounded(">", 0), Standing.USUAL
         yield bounded("<", 1), Standing.USUAL
-    elif names.has(name, Trait.NORMALISER) or (names.has(name, Trait.TEMPERATURE) and not name.args and len(indices) <= (name.key == "k_{B}")):
+    elif names.has(name, Trait.NORMALISER) or (
+        names.has(name, Trait.TEMPERATURE)
+        and not name.args
+        and len(indices) <= (name.key == "k_{B}")
+    ):
         yield bounded(">", 0), Standing.USUAL
-    elif name.base == defaults.FEATURES and name.sub and name.args and not said - {Trait.FUNCTION, Trait.SOMETHING_ELSE}:
+    elif (
+        name.base == defaults.FEATURES
+        and name.sub
+        and name.args
+        and not said - {Trait.FUNCTION, Trait.SOMETHING_ELSE}
+    ):
         yield from [(bounded("≥", 0), Standing.USUAL)] * in_bound
     elif name.sub and name.args and said <= {Trait.FUNCTION, Trait.SOMETHING_ELSE}:
         yield from [(bounded("≥", 0), Standing.POSSIBLE)] * in_bound

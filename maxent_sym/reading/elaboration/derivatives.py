@@ -43,15 +43,29 @@ def read_derivative(node: s.Differentiated, site: Site) -> Term:
     operand = replace(node, by=by[:-1]) if len(by) > 1 else node.body
     own = {key: found for key, found in site.bound.items() if key not in (name.key, name.base)}
     held = replace(site, bound=own, held=site.held | {family(name.base)})
-    variable = _entry(replace(held, implicit=site.axis if _has_entries(name, site) else site.implicit).read(name))
+    variable = _entry(
+        replace(held, implicit=site.axis if _has_entries(name, site) else site.implicit).read(name)
+    )
     if variable is None:
         return opaque(node, _NO_VARIABLE, site)
     body = replace(held, varying=site.varying | {variable.symbol}).read(operand)
     if site.axis in body.free and site.axis in variable.free:
         return opaque(node, MATRICES, site)
     rule = _value_of(name, held, site)
-    is_parameter = isinstance(site.bound.get(name.key), Argument) or _is_parameter(name, operand, site)
+    is_parameter = isinstance(site.bound.get(name.key), Argument) or _is_parameter(
+        name, operand, site
+    )
     tied = rule.body.symbols if rule and not is_parameter else ()
+    moving = [
+        x
+        for x in body.symbols.intersection(tied)
+        if isinstance(x, Unknown) and x.name and x.name.letter and not x.sorts
+    ]
+    if rule and len(moving) == 1 and not variable.points:  # by β = 1/kT, of what is written in T
+        whole = substitute(body, {variable.symbol: rule})
+        return named(
+            node, Derivative(whole, moving[0]()) / Derivative(rule.body, moving[0]()), site
+        )
     value: Term = Derivative(body, variable)
     for symbol in _dependents(body, variable, name, operand, site):
         value += _through(symbol, body, variable)
@@ -65,8 +79,14 @@ def read_derivative(node: s.Differentiated, site: Site) -> Term:
 def _is_parameter(name: s.Name, operand: s.Node, site: Site) -> bool:
     """Whether the operand is a function of several variables, and this is one of them."""
     function = s.bare(operand)
-    heads = (match.definition.head for match in matches(function, site)) if isinstance(function, s.Name) else ()
-    return any(len(head.args) > 1 and name.text in [arg.text for arg in head.args] for head in heads)
+    heads = (
+        (match.definition.head for match in matches(function, site))
+        if isinstance(function, s.Name)
+        else ()
+    )
+    return any(
+        len(head.args) > 1 and name.text in [arg.text for arg in head.args] for head in heads
+    )
 
 
 def _entry(term: Term) -> Entry | None:
@@ -78,7 +98,9 @@ def _entry(term: Term) -> Entry | None:
 def _has_entries(name: s.Name, site: Site) -> bool:
     """Whether a derivative by it is a gradient: `w`, where the section also writes `w_i`."""
     fuller = (u for u in site.letters.uses.get(name.base, ()) if shape(u)[1] == shape(name)[1] + 1)
-    return any(site.letters.is_index(node.text) for use in fuller for node in use.sub) and not name.sub
+    return (
+        any(site.letters.is_index(node.text) for use in fuller for node in use.sub) and not name.sub
+    )
 
 
 def _implied_variable(body: s.Node, site: Site) -> tuple[s.Node, ...]:
@@ -108,11 +130,22 @@ def _value_of(name: s.Name, held: Site, site: Site) -> Rule | None:
     return Rule(tuple(indices), value)
 
 
-def _dependents(body: Term, variable: Entry, name: s.Name, operand: s.Node, site: Site) -> list[Unknown]:
+def _dependents(
+    body: Term, variable: Entry, name: s.Name, operand: s.Node, site: Site
+) -> list[Unknown]:
     """The unknowns in the body that may change with the variable."""
     by, names = family(name.base), site.names
-    unknowns = [symbol for symbol in body.symbols - {variable.symbol} if isinstance(symbol, Unknown)]
-    objective = [d for d in site.trace.definitions if by in d.variables and family(d.head.base) in letters_in(operand)]
+    functions = {part.function.symbol for part in subterms(body) if isinstance(part, Apply)}
+    unknowns = [
+        x
+        for x in body.symbols - {variable.symbol}
+        if isinstance(x, Unknown) and (x not in functions or by in x.mentions)
+    ]
+    objective = [
+        d
+        for d in site.trace.definitions
+        if by in d.variables and family(d.head.base) in letters_in(operand)
+    ]
     still = frozenset[str]().union(*(definition.variables for definition in objective))
 
     def varies(symbol: Unknown) -> bool:
@@ -123,12 +156,17 @@ def _dependents(body: Term, variable: Entry, name: s.Name, operand: s.Node, site
             return any(defaults.USUAL.get(letter) is Trait.NORMALISER for letter in symbol.mentions)
         if family(own.base) in {by, *still} or Trait.CONSTANT in names.said_of(own):
             return False
-        is_computed = any(names.has(own, t) for t in (Trait.NORMALISER, Trait.SOFTMAX, Trait.DEPENDENT, Trait.SAMPLE_MEAN))
+        is_computed = any(
+            names.has(own, t)
+            for t in (Trait.NORMALISER, Trait.SOFTMAX, Trait.DEPENDENT, Trait.SAMPLE_MEAN)
+        )
         return is_computed or (own.base, name.base) in site.letters.dependent
 
     found = [symbol for symbol in unknowns if varies(symbol)]
     if not found and variable.symbol not in body.symbols and isinstance(s.bare(operand), s.Name):
-        found = [symbol for symbol in unknowns if not (symbol.name and family(symbol.name.base) == by)]
+        found = [
+            symbol for symbol in unknowns if not (symbol.name and family(symbol.name.base) == by)
+        ]
     if not (found or objective or names.is_law(name)):
         found = [symbol for symbol in unknowns if _is_model(symbol, body, variable, site)]
     return sorted(found, key=lambda symbol: symbol.template)
@@ -136,11 +174,17 @@ def _dependents(body: Term, variable: Entry, name: s.Name, operand: s.Node, site
 
 def _is_model(symbol: Unknown, body: Term, variable: Entry, site: Site) -> bool:
     """A probability under a logarithm is what a loss is about, unless the variable is there too."""
-    if not (symbol.name and site.names.is_law(symbol.name)) or symbol.name.base.startswith(defaults.EMPIRICAL_ACCENTS):
+    if not (symbol.name and site.names.is_law(symbol.name)) or symbol.name.base.startswith(
+        defaults.EMPIRICAL_ACCENTS
+    ):
         return False
     logs = [part for part in subterms(body) if isinstance(part, Log)]
     is_weighted = any(variable.symbol in log.symbols for log in logs)
-    return not is_weighted and any(_entry(log.argument) and symbol in log.symbols for log in logs) and not _weighs(symbol, body)
+    return (
+        not is_weighted
+        and any(_entry(log.argument) and symbol in log.symbols for log in logs)
+        and not _weighs(symbol, body)
+    )
 
 
 def _weighs(symbol: Unknown, term: Term) -> bool:
@@ -158,13 +202,26 @@ def _through(symbol: Unknown, body: Term, variable: Entry) -> Term:
         raise s.Unreadable(_slope_reason(symbol, variable))
     indices = [Index("i", ANY) for _ in range(count)]
     holes = [f"#{count + k}" for k in range(1, len(variable.points) + 1)]
-    shown = variable.symbol.shown if isinstance(variable.symbol, Unknown) else variable.symbol.template
+    shown = (
+        variable.symbol.shown if isinstance(variable.symbol, Unknown) else variable.symbol.template
+    )
     texts = (
         rf"\frac{{\partial {top}}}{{\partial {filled(bottom, holes) if holes else bottom}}}"
         for top, bottom in ((symbol.template, variable.symbol.template), (symbol.shown, shown))
     )
-    mentions = symbol.mentions | ({family(variable.symbol.name.base)} if isinstance(variable.symbol, Unknown) and variable.symbol.name else set())
-    slope = Unknown(next(texts), (ANY,) * (count + len(holes)), next(texts), None, mentions, _slope_reason(symbol, variable))
+    mentions = symbol.mentions | (
+        {family(variable.symbol.name.base)}
+        if isinstance(variable.symbol, Unknown) and variable.symbol.name
+        else set()
+    )
+    slope = Unknown(
+        next(texts),
+        (ANY,) * (count + len(holes)),
+        next(texts),
+        None,
+        mentions,
+        _slope_reason(symbol, variable),
+    )
     term = Derivative(body, symbol(*indices)) * slope(*indices, *variable.points)
     return reduce(lambda inner, index: Sum(index, inner), indices, term)
 

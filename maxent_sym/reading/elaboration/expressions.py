@@ -19,8 +19,12 @@ from maxent_sym.reading.scope.letters import operands
 from maxent_sym.words import Words
 
 MAX_NODES = 60_000
-_TOO_LARGE = Words("too large to check once its names are written out", "展开各名称之后太大，无法检查")
-OPTIMUM = Words("the value of a maximum or a minimum is out of scope", "最大值、最小值的取值不在检查范围内")
+_TOO_LARGE = Words(
+    "too large to check once its names are written out", "展开各名称之后太大，无法检查"
+)
+OPTIMUM = Words(
+    "the value of a maximum or a minimum is out of scope", "最大值、最小值的取值不在检查范围内"
+)
 _CASES = Words("cannot read the conditions of these cases", "读不懂分段的条件")
 _NO_NUMBER = Words("`{text}` is not a number", "`{text}` 不是一个数")
 _HALF = as_term(Fraction(1, 2))
@@ -118,7 +122,10 @@ def _product(node: s.Factors, site: Site) -> Term:
 
 def _are_vectors(factors: Sequence[s.Node], site: Site) -> bool:
     names = [node for node in factors if isinstance(node, s.Name)]
-    return sum((name.base, len(name.sub) + len(name.sup)) in site.letters.vectors for name in names) > 1
+    return (
+        sum((name.base, len(name.sub) + len(name.sup)) in site.letters.vectors for name in names)
+        > 1
+    )
 
 
 def _contracted(value: Term, site: Site) -> Term:
@@ -132,7 +139,12 @@ def _power(node: s.Power, site: Site) -> Term:
         return Exp(site.read(node.exponent))
     if isinstance(base, s.Bracketed) and base.opener == r"\|" and node.exponent.text == "2":
         return named(node, _squared(base.body, site), site)
-    if isinstance(base, s.Name) and base.args and node.exponent.text == "-1" and base.end == node.end:
+    if (
+        isinstance(base, s.Name)
+        and base.args
+        and node.exponent.text == "-1"
+        and base.end == node.end
+    ):
         return opaque(node, _NO_NUMBER.fill(text=node.text), site)  # an inverse function
     return Pow(site.read(base), site.read(node.exponent))
 
@@ -146,7 +158,9 @@ def _magnitude(node: s.Bracketed, body: s.Node, site: Site) -> Term:
     is_set = isinstance(body, s.Name) and not body.args and body.base.rstrip("}")[-1].isupper()
     if isinstance(body, s.Name) and is_set and node.opener == "|":
         letter = body.base.rstrip("}")[-1].lower()
-        is_range = any(b.within and b.within.text == body.text for b in site.letters.ranges.values())
+        is_range = any(
+            b.within and b.within.text == body.text for b in site.letters.ranges.values()
+        )
         if is_range or "mathcal" in body.base or site.letters.is_index(letter) or letter in "xyv":
             return size_of(body, site)
     return Pow(_squared(body, site), _HALF)
@@ -176,10 +190,20 @@ def _cases(node: s.Cases, site: Site) -> Term:
     """Cases on whether two indices are equal. One case may be "otherwise"."""
     weights = [textbook.condition(each, site) for each in node.conditions]
     known = [weight for weight in weights if weight is not None]
-    if len(weights) != 2 or not known or any(isinstance(c, s.Comparison) and w is None for c, w in zip(node.conditions, weights, strict=True)):
+    if (
+        len(weights) != 2
+        or not known
+        or any(
+            isinstance(c, s.Comparison) and w is None
+            for c, w in zip(node.conditions, weights, strict=True)
+        )
+    ):
         return opaque(node, _CASES, site)
     whole = [1 - known[0] if weight is None else weight for weight in weights]
-    if not all(isinstance(c, s.Label) or c is node.conditions[0] or _is_opposite(c, node.conditions[0]) for c in node.conditions):
+    if not all(
+        isinstance(c, s.Label) or c is node.conditions[0] or _is_opposite(c, node.conditions[0])
+        for c in node.conditions
+    ):
         return opaque(node, _CASES, site)
     value = Add(tuple(w * site.read(v) for w, v in zip(whole, node.values, strict=True)))
     return named(node, value, site)
@@ -189,4 +213,7 @@ def _is_opposite(first: s.Node, second: s.Node) -> bool:
     if not (isinstance(first, s.Comparison) and isinstance(second, s.Comparison)):
         return True
     same = {first.left.text, first.right.text} == {second.left.text, second.right.text}
-    return (same and first.sign != second.sign) or {first.right.text, second.right.text} == {"0", "1"}
+    return (same and first.sign != second.sign) or {first.right.text, second.right.text} == {
+        "0",
+        "1",
+    }

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from maxent_sym.logic.terms import Entry, Point
 from maxent_sym.reading.elaboration.points import is_greek, lowered, point, template
@@ -32,6 +33,7 @@ class Arguments:
     parameters: tuple[s.Node, ...]
 
 
+@lru_cache(maxsize=4096)
 def split_arguments(name: s.Name, letters: Letters) -> Arguments:
     """After a semicolon all are parameters; after a bar, so is a Greek letter that is never drawn."""
     parts: tuple[list[s.Node], ...] = ([], [], [])
@@ -56,26 +58,38 @@ def _count_outcomes(name: s.Name) -> int:
     return next((at for at, mark in enumerate(name.separators, 1) if mark in "|;"), len(name.args))
 
 
-def forms_of(name: s.Name, letters: Letters) -> list[s.Name]:
+def forms_of(name: s.Name, letters: Letters) -> tuple[s.Name, ...]:
     """The ways in which the section writes that letter, those with the same scripts first."""
-    bases = sorted((b for b in letters.uses if family(b) == family(name.base)), key=name.base.__ne__)
-    forms = (use for base in bases for use in letters.uses[base])
-    return sorted(forms, key=lambda use: use.key != name.key)
+    return _forms(name.base, name.key, letters)
 
 
-def variables(name: s.Name, letters: Letters) -> list[str]:
+@lru_cache(maxsize=1024)
+def _forms(base: str, key: str, letters: Letters) -> tuple[s.Name, ...]:
+    bases = sorted(
+        (other for other in letters.uses if family(other) == family(base)), key=base.__ne__
+    )
+    forms = (use for other in bases for use in letters.uses[other])
+    return tuple(sorted(forms, key=lambda use: use.key != key))
+
+
+@lru_cache(maxsize=4096)
+def variables(name: s.Name, letters: Letters) -> tuple[str, ...]:
     """The variable of each outcome and each condition. A bare value takes that of its place."""
     split = split_arguments(name, letters)
     found: list[str] = []
     for at, argument in enumerate((*split.outcomes, *split.given)):
-        alike = (u.args[at] for u in forms_of(name, letters) if u.separators == name.separators and u.args)
+        alike = (
+            u.args[at]
+            for u in forms_of(name, letters)
+            if u.separators == name.separators and u.args
+        )
         candidates = (lowered(written(each), letters) for each in (argument, *alike))
         drawn = (each for each in candidates if not _is_value(each, letters))
         letter = next(filter(None, map(letters.variable, drawn)), "x")
         while letter in found:
             letter += "'"
         found.append(letter)
-    return found
+    return tuple(found)
 
 
 def _is_value(node: s.Node, letters: Letters) -> bool:
@@ -111,9 +125,16 @@ def _head(name: s.Name, site: Site, points: list[Point]) -> str:
 
 def _parameters(name: s.Name, site: Site, points: list[Point]) -> str:
     """Authors often leave out the usual parameter, so only another one makes another law."""
-    text = ",".join(spelt(p, site, points, lambda _: True) for p in split_arguments(name, site.letters).parameters)
+    if not split_arguments(name, site.letters).parameters:
+        return ""
+    text = ",".join(
+        spelt(p, site, points, lambda _: True)
+        for p in split_arguments(name, site.letters).parameters
+    )
     usual = (split_arguments(use, site.letters).parameters for use in forms_of(name, site.letters))
-    plain = (",".join(p.text for p in each) for each in usual if each and all(map(s.letter_of, each)))
+    plain = (
+        ",".join(p.text for p in each) for each in usual if each and all(map(s.letter_of, each))
+    )
     return "" if text == next(plain, None) else text
 
 
@@ -128,11 +149,16 @@ def probability(name: s.Name, site: Site) -> Entry:
     count = len(split.outcomes)
     order = sorted(range(len(values)), key=lambda at: (at >= count, letters[at]))
     holes = {at: hole(point(values[at], site), points) for at in order}
-    explicit = [f"{letters[at].upper() if len(letters[at]) == 1 else letters[at]}={holes[at]}" for at in order]
+    explicit = [
+        f"{letters[at].upper() if len(letters[at]) == 1 else letters[at]}={holes[at]}"
+        for at in order
+    ]
     shown = [holes[at] for at in range(len(values))]
     law = Law(head, parameters, (), ())
     author = Law(name.base + head.removeprefix(family(name.base)), parameters, (), ())
-    depends = (node for node in (*name.sub, *name.sup, *name.args) if not site.letters.is_index(node.text))
+    depends = (
+        node for node in (*name.sub, *name.sup, *name.args) if not site.letters.is_index(node.text)
+    )
     symbol = Unknown(
         law.spelt(tuple(explicit[:count]), tuple(explicit[count:])),
         (ANY,) * len(points),

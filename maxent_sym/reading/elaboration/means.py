@@ -4,20 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from maxent_sym.logic.terms import Index, Log, Mul, Sum, Term
+from maxent_sym.logic.terms import Index, Mul, Sum, Term
 from maxent_sym.reading.elaboration import laws
 from maxent_sym.reading.elaboration.points import is_greek
 from maxent_sym.reading.elaboration.site import (
     ANY,
-    Argument,
     Bound,
-    Law,
     Site,
     Unknown,
     Valued,
-    hole,
-    mentioned,
-    spelt,
     written,
 )
 from maxent_sym.reading.elaboration.sums import hinted
@@ -44,10 +39,14 @@ class Measure:
     law: s.Name  # with its arguments
 
     def mean(self, value: Term) -> Term:
-        return reduce(lambda body, index: Sum(index, body), reversed(self.indices), self.weight * value)
+        return reduce(
+            lambda body, index: Sum(index, body), reversed(self.indices), self.weight * value
+        )
 
     def within(self, outer: "Measure") -> "Measure":
-        return Measure((*outer.indices, *self.indices), outer.weight * self.weight, self.site, self.law)
+        return Measure(
+            (*outer.indices, *self.indices), outer.weight * self.weight, self.site, self.law
+        )
 
 
 def as_law(node: s.Node, site: Site) -> s.Name | None:
@@ -61,9 +60,16 @@ def as_law(node: s.Node, site: Site) -> s.Name | None:
 def law_for(variables: Sequence[str], site: Site) -> str:
     """The distribution that the section gives those variables."""
     letters = site.letters
-    uses = [use for forms in letters.uses.values() for use in forms if use.args and site.names.is_law(use)]
+    uses = [
+        use
+        for forms in letters.uses.values()
+        for use in forms
+        if use.args and site.names.is_law(use)
+    ]
     fitting = [u for u in uses if not set(variables).isdisjoint(laws.variables(u, letters))]
-    fitting.sort(key=lambda use: (family(use.key) != "p", use.base.startswith(defaults.EMPIRICAL_ACCENTS)))
+    fitting.sort(
+        key=lambda use: (family(use.key) != "p", use.base.startswith(defaults.EMPIRICAL_ACCENTS))
+    )
     return fitting[0].key if fitting else "p"
 
 
@@ -73,7 +79,11 @@ def _usual_law(site: Site) -> s.Name | None:
     own = [use for use in uses if not use.base.startswith(defaults.EMPIRICAL_ACCENTS)] or uses
     if len({family(root(use.base)) for use in own}) > 1:
         own = [use for use in own if family(use.base) == "p"]
-    heads = [d.head for d in reversed(site.names.definitions) if d.head in own or any(d.head.text == u.text for u in own)]
+    heads = [
+        d.head
+        for d in reversed(site.names.definitions)
+        if d.head in own or any(d.head.text == u.text for u in own)
+    ]
     for use in heads or own:
         return replace(use, args=(), separators=(), sub=use.sub if use.args else ())
     return None
@@ -93,10 +103,21 @@ def _whole(law: s.Name, site: Site, drawn: Sequence[s.Node], hints: Sequence[str
             return replace(law, args=(*drawn, *law.args[len(drawn) :]))
         if not any(o.text == r"\cdot" for o in split.outcomes):
             return law
-    forms = [u for u in laws.forms_of(law, site.letters) if u.args or shape(u)[1] == shape(law)[1] + 1]
+    forms = [
+        u for u in laws.forms_of(law, site.letters) if u.args or shape(u)[1] == shape(law)[1] + 1
+    ]
     if not forms:  # like any other distribution of the section
-        forms = [u for us in site.letters.uses.values() for u in us if site.names.is_law(u) and (u.args or len(u.sub) == 1)]
-    forms = [u for u in forms if all(s.letter_of(o) or not u.args or _is_plain_value(o) for o in _outcomes(u, site))]
+        forms = [
+            u
+            for us in site.letters.uses.values()
+            for u in us
+            if site.names.is_law(u) and (u.args or len(u.sub) == 1)
+        ]
+    forms = [
+        u
+        for u in forms
+        if all(s.letter_of(o) or not u.args or _is_plain_value(o) for o in _outcomes(u, site))
+    ]
 
     def misfit(use: s.Name) -> tuple[bool, ...]:
         letters = [variable_of(o) for o in _outcomes(use, site)]
@@ -130,7 +151,11 @@ def _whole(law: s.Name, site: Site, drawn: Sequence[s.Node], hints: Sequence[str
 
 def _is_plain_value(node: s.Node) -> bool:
     node = value_of(node)
-    return isinstance(node, s.Name) and not node.args and not any(isinstance(n, s.Numeral) for n in node.sub)
+    return (
+        isinstance(node, s.Name)
+        and not node.args
+        and not any(isinstance(n, s.Numeral) for n in node.sub)
+    )
 
 
 def _outcomes(law: s.Name, site: Site) -> tuple[s.Node, ...]:
@@ -158,44 +183,81 @@ def _hints(bodies: Sequence[s.Node], site: Site) -> list[str]:
     """The variables that the averaged expressions take as arguments, if nothing binds them."""
     found: list[str | None] = []
     for name in (name for body in bodies for name in written(body).names()):
-        forms = laws.forms_of(name, site.letters) if not site.names.is_law(replace(name, args=(name,))) else ()
+        forms = (
+            laws.forms_of(name, site.letters)
+            if not site.names.is_law(replace(name, args=(name,)))
+            else ()
+        )
         args = name.args or next((use.args for use in forms if use.args), ())
-        found += [variable_of(a) for a in args if s.letter_of(a) and not is_greek(a.text) and not as_law(a, site)]
+        found += [
+            variable_of(a)
+            for a in args
+            if s.letter_of(a) and not is_greek(a.text) and not as_law(a, site)
+        ]
         found += [name.base.lower()] if name.letter in ("X", "Y") else []
     return [letter for letter in dict.fromkeys(found) if letter and len(letter) == 1]
 
 
-def measure(law: s.Node, drawn: Sequence[s.Node], bodies: Sequence[s.Node], site: Site, *, averaged: bool, like: s.Name | None = None) -> Measure:
+def measure(
+    law: s.Node,
+    drawn: Sequence[s.Node],
+    bodies: Sequence[s.Node],
+    site: Site,
+    *,
+    averaged: bool,
+    like: s.Name | None = None,
+) -> Measure:
     """`averaged` says whether a conditional law is, at first sight, also averaged over its conditions.
 
     `like` is another law of the same variables, which may show what those are.
     """
     name, hints = as_law(law, site), _hints(bodies, site)
-    if name and like and not name.args and (forms := [u for u in laws.forms_of(like, site.letters) if u.args]):
+    if (
+        name
+        and like
+        and not name.args
+        and (forms := [u for u in laws.forms_of(like, site.letters) if u.args])
+    ):
         own = [u for u in laws.forms_of(name, site.letters) if u.args]
         shared = [u for u in forms if any(o.separators == u.separators for o in own)]
         if shared and len({u.separators for u in own}) > 1:
             use = min(shared, key=lambda u: u.text not in site.trace.nearby)
             name = replace(name, args=use.args, separators=use.separators)
     if name is None:
-        return _unknown_measure(law, drawn or [_parsed(h, site) for h in hints if h not in site.bound], site)
+        return _unknown_measure(
+            law, drawn or [_parsed(h, site) for h in hints if h not in site.bound], site
+        )
     there = site.resolved(law)[1]
     whole = _whole(name, site, drawn, hints)
     outcomes = list(_outcomes(whole, site))
     indices, bindings = _bind(outcomes, site)
-    if len(outcomes) == len(drawn) or (len(outcomes) == 1 and len(hints) == 1 and not (drawn or name.args or "|" in whole.separators)):
+    if len(outcomes) == len(drawn) or (
+        len(outcomes) == 1
+        and len(hints) == 1
+        and not (drawn or name.args or "|" in whole.separators)
+    ):
         for other, index in zip(drawn or [_parsed(hints[0], site)], indices, strict=True):
-            bindings |= {key: replace(bound, point=index) for key, bound in _bind([other], site)[1].items()}  # type: ignore[call-arg]
+            bindings |= {
+                key: replace(bound, point=index) for key, bound in _bind([other], site)[1].items()
+            }  # type: ignore[call-arg]
     given = laws.split_arguments(whole, site.letters).given
     open_ = [g for g in given if s.letter_of(g) and g.text.lower() not in site.bound]
     outer = None
-    if open_ and (averaged or open_[0].text.isupper()) != site.trace.reading.takes(Alternative.OTHER_CONTEXT):
+    if open_ and (averaged or open_[0].text.isupper()) != site.trace.reading.takes(
+        Alternative.OTHER_CONTEXT
+    ):
         outer = _context(name, open_, site)
-        more = {key: found for key, found in outer.site.bound.items() if site.bound.get(key) is not found}
+        more = {
+            key: found
+            for key, found in outer.site.bound.items()
+            if site.bound.get(key) is not found
+        }
         site, there = outer.site, there.binding(more)
     inner = replace(site.binding(bindings), implicit=indices[0])
     weight = replace(there.binding(bindings), implicit=indices[0]).read(whole)
-    result = Measure(indices, Mul((*(hinted(index, site) for index in indices), weight)), inner, whole)
+    result = Measure(
+        indices, Mul((*(hinted(index, site) for index in indices), weight)), inner, whole
+    )
     return result.within(outer) if outer else result
 
 
@@ -205,7 +267,12 @@ def _context(law: s.Name, conditions: Sequence[s.Node], site: Site) -> Measure:
     uses = (use for forms in site.letters.uses.values() for use in forms if site.names.is_law(use))
     marginals = [use.base for use in uses if ",".join(a.text.lower() for a in use.args) == text]
     empirical = [base for base in marginals if base.startswith(defaults.EMPIRICAL_ACCENTS)]
-    base = (empirical or [b for b in marginals if family(b) == family(law.base)] or marginals or [law.base])[0]
+    base = (
+        empirical
+        or [b for b in marginals if family(b) == family(law.base)]
+        or marginals
+        or [law.base]
+    )[0]
     return measure(_parsed(f"{base}({text})", site), (), (), site, averaged=False)
 
 
@@ -232,7 +299,13 @@ def _measure_of(name: s.Name, bodies: Sequence[s.Node], site: Site) -> Measure:
             drawn += node.left.items if isinstance(node.left, s.Listed) else [s.bare(node.left)]
             inner = measure(node.right, drawn, bodies, here, averaged=False)
         elif as_law(script, here) or not _is_variable(node, site):
-            inner = measure(script, (), bodies, here, averaged=not (isinstance(node, s.Name) and node.args) and _is_feature(bodies))
+            inner = measure(
+                script,
+                (),
+                bodies,
+                here,
+                averaged=not (isinstance(node, s.Name) and node.args) and _is_feature(bodies),
+            )
         else:
             drawn.append(node)
             continue
@@ -245,7 +318,9 @@ def _measure_of(name: s.Name, bodies: Sequence[s.Node], site: Site) -> Measure:
 
 
 def _is_variable(node: s.Node, site: Site) -> bool:
-    return isinstance(node, s.Name) and len(node.base) == 1 and not node.args and node.base not in "DS"
+    return (
+        isinstance(node, s.Name) and len(node.base) == 1 and not node.args and node.base not in "DS"
+    )
 
 
 def _is_feature(bodies: Sequence[s.Node]) -> bool:
@@ -258,7 +333,9 @@ def is_mean(name: s.Name, site: Site) -> bool:
     if name.base != "E" or name.tokens[-1].text != ")":
         return True
     if name.sub:
-        return any(as_law(node, site) or isinstance(written(node), s.Comparison) for node in name.sub)
+        return any(
+            as_law(node, site) or isinstance(written(node), s.Comparison) for node in name.sub
+        )
     first = written(name.args[0])
     is_value = isinstance(first, s.Name) and not first.args and first.base not in ("X", "Y", "f")
     return len(name.args) == 1 and not is_value and not isinstance(first, s.Numeral)
@@ -303,13 +380,20 @@ def is_entropy(name: s.Name, site: Site) -> bool:
     first = site.resolved(value_of(written(name.args[0])))[0]
     if not isinstance(first, s.Name) or Trait.ENTROPY in site.names.said_of(name):
         return isinstance(first, s.Name)
-    return bool(as_law(first, site)) or first.text[0] in "XYZ" or first.base.isupper() or "|" in name.separators
+    return (
+        bool(as_law(first, site))
+        or first.text[0] in "XYZ"
+        or first.base.isupper()
+        or "|" in name.separators
+    )
 
 
 def _at_outcomes(node: s.Node, like: s.Node, measure: Measure, site: Site) -> Term:
     """Another law, or a product of laws, at the outcomes that the first one is summed over."""
     first, law = as_law(like, site), as_law(node, site)
-    there = site.resolved(node)[1].binding({k: v for k, v in measure.site.bound.items() if site.bound.get(k) is not v})
+    there = site.resolved(node)[1].binding(
+        {k: v for k, v in measure.site.bound.items() if site.bound.get(k) is not v}
+    )
     if law is None or first is None:
         return measure.site.read(node)
     whole = measure.law
@@ -332,7 +416,11 @@ def _is_table(node: s.Node, site: Site) -> bool:
 
 def entropy(name: s.Name, site: Site) -> Term | None:
     """H(p), and the cross-entropy H(p, q)."""
-    if len(name.args) > 2 or "|" in name.separators or not all(_is_table(a, site) for a in name.args):
+    if (
+        len(name.args) > 2
+        or "|" in name.separators
+        or not all(_is_table(a, site) for a in name.args)
+    ):
         return None
     first = name.args[0]
     over = measure(first, (), (), site, averaged=_is_feature([first]))

@@ -18,6 +18,7 @@ from maxent_sym.reading.elaboration.site import (
     mentioned,
     named,
     spelt,
+    written,
 )
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope.letters import shape, stem
@@ -39,8 +40,10 @@ def read_name(name: s.Name, site: Site) -> Term:
     is_law = site.names.is_law(name)
     if is_law:
         site.trace.laws.setdefault(laws.law_of(name, site), name)
-    for match in () if family(name.base) in site.held and _is_variable(name, site) else matches(name, site):
-        if (value := unfolded(match)) is not None:
+    for match in (
+        () if family(name.base) in site.held and _is_variable(name, site) else matches(name, site)
+    ):
+        if not match.definition.is_optimiser and (value := unfolded(match)) is not None:
             is_still = site.varying.isdisjoint(value.symbols)  # as Z = e^{1+α} is, by β
             return named(name, (_solved(name, site) if is_still else None) or value, site)
     if name.key == "e" and not name.args:
@@ -64,7 +67,7 @@ def _is_variable(name: s.Name, site: Site) -> bool:
 
 
 def _as_written(name: s.Name, value: Term, site: Site) -> Term:
-    has_more = any(isinstance(a, s.Comparison) for a in name.args) or ";" in name.separators
+    has_more = not all(s.letter_of(written(a)) for a in name.args) or ";" in name.separators
     return named(name, value, site) if has_more else value
 
 
@@ -99,7 +102,9 @@ def component(node: s.Node, at: Point, site: Site, *, implicitly: bool = True) -
 def _through_parameter(name: s.Name, site: Site) -> Term | None:
     """`w_i` where `w` stands for `w + δ`, and `P(y|x)` where `P` stands for `P_w`."""
     letter = name.base + "'" * name.primes
-    passed = site.bound.get(letter) or (site.bound.get(letter.swapcase()) if name.args and letter in "pP" else None)
+    passed = site.bound.get(letter) or (
+        site.bound.get(letter.swapcase()) if name.args and letter in "pP" else None
+    )
     if not isinstance(passed, Argument):
         return None
     scripts = (*name.sub, *name.sup)
@@ -107,15 +112,24 @@ def _through_parameter(name: s.Name, site: Site) -> Term | None:
         return None
     actual, there = site.resolved(passed)
     if isinstance(actual, s.Name):
-        if actual.base.startswith(r"\mathrm") or (len(actual.args) > len(name.args) > 0 and not _has_dot(actual)):
+        if actual.base.startswith(r"\mathrm") or (
+            len(actual.args) > len(name.args) > 0 and not _has_dot(actual)
+        ):
             return None
         args = tuple(map(site.enclosed, name.args))
         if actual.args and args:
-            own = len(laws.split_arguments(name, site.letters).outcomes) if _has_dot(actual) else len(args)
+            own = (
+                len(laws.split_arguments(name, site.letters).outcomes)
+                if _has_dot(actual)
+                else len(args)
+            )
             args = (*args[:own], *actual.args[own:])
         merged = replace(
             actual,
-            tokens=(*actual.tokens[: len(actual.tokens) if not (actual.args and args) else 1], *name.tokens[1:]),
+            tokens=(
+                *actual.tokens[: len(actual.tokens) if not (actual.args and args) else 1],
+                *name.tokens[1:],
+            ),
             sub=(*actual.sub, *map(site.enclosed, name.sub)),
             sup=(*actual.sup, *map(site.enclosed, name.sup)),
             args=args or actual.args,
@@ -162,22 +176,40 @@ def read_bound(node: Bound, site: Site) -> Term:
 def _completed(name: s.Name, site: Site) -> s.Name:
     """`f_i` for `f_i(x, y)`, and in a mean `E` for `E_i`: the name with what it leaves out."""
     letters, (base, count) = site.letters, shape(name)
-    forms = [u for u in laws.forms_of(name, letters) if u.primes == name.primes and (u.base == base or u.args)]
+    forms = [
+        u
+        for u in laws.forms_of(name, letters)
+        if u.primes == name.primes and (u.base == base or u.args)
+    ]
     if not name.args:
         for use in forms:
             plain = all(s.letter_of(arg) for arg in use.args)
-            alike = shape(use)[1] == count and (use.key == name.key or all(letters.is_index(n.text) for n in use.sub))
+            alike = shape(use)[1] == count and (
+                use.key == name.key or all(letters.is_index(n.text) for n in use.sub)
+            )
             if use.args and plain and (alike or (site.implicit and shape(use)[1] == count + 1)):
                 first, *rest = use.args
                 is_open = all(is_point(arg, site) for arg in use.args)
                 if site.implicit and is_open and first.text not in site.bound and not rest:
                     first = Bound(first.tokens, site.implicit)
-                elif is_open and not (count or site.implicit or first.text.lower() in site.bound or base in site.held or family(base) in site.held):
+                elif is_open and not (
+                    count
+                    or site.implicit
+                    or first.text.lower() in site.bound
+                    or base in site.held
+                    or family(base) in site.held
+                ):
                     continue
-                tokens = (*name.tokens, *use.tokens[[t.text for t in use.tokens].index("(") :]) if "(" in use.text else name.tokens
+                tokens = (
+                    (*name.tokens, *use.tokens[[t.text for t in use.tokens].index("(") :])
+                    if "(" in use.text
+                    else name.tokens
+                )
                 return replace(name, tokens=tokens, args=(first, *rest), separators=use.separators)
     if site.implicit and shape(name) not in letters.vectors:
-        fuller = (u for u in forms if shape(u) == (base, count + 1) and bool(u.args) == bool(name.args))
+        fuller = (
+            u for u in forms if shape(u) == (base, count + 1) and bool(u.args) == bool(name.args)
+        )
         if any(letters.is_index(node.text) for use in fuller for node in (*use.sub, *use.sup)):
             is_whole = name.args and not site.by_component and site.implicit is not site.axis
             if not (is_whole or any(isinstance(node, Bound) for node in name.sub)):
@@ -195,7 +227,9 @@ def _solved(name: s.Name, site: Site) -> Term | None:
             definition = Definition(premise.subject, premise.right, premise.section)
             rest = replace(site, solutions=tuple(p for p in site.solutions if p is not premise))
             for match in matches(name, rest, [definition]):
-                if (value := unfolded(match)) is not None and not site.varying.isdisjoint(value.symbols):
+                if (value := unfolded(match)) is not None and not site.varying.isdisjoint(
+                    value.symbols
+                ):
                     site.trace.solutions[premise] = None
                     return value
     return None
@@ -203,12 +237,21 @@ def _solved(name: s.Name, site: Site) -> Term | None:
 
 def _as_solution(name: s.Name, site: Site) -> Term | None:
     """A `P_w` with no formula of its own is the `P` at which its Lagrangian is stationary."""
-    letter, labels = family(name.base.removesuffix("^{*}")), [n for n in name.sub if not script_point(n, name, site)]
+    letter, labels = (
+        family(name.base.removesuffix("^{*}")),
+        [n for n in name.sub if not script_point(n, name, site)],
+    )
     problems = (each.variables for each in site.names.definitions if letter in each.variables)
     is_marked = bool(labels) or letter != family(name.base)
-    if not (is_marked and site.names.is_law(name) and any(all(n.text in each for n in labels) for each in problems)):
+    if not (
+        is_marked
+        and site.names.is_law(name)
+        and any(all(n.text in each for n in labels) for each in problems)
+    ):
         return None
-    plain = replace(name, base=name.base.removesuffix("^{*}"), sub=tuple(n for n in name.sub if n not in labels))
+    plain = replace(
+        name, base=name.base.removesuffix("^{*}"), sub=tuple(n for n in name.sub if n not in labels)
+    )
     unbound = {key: node for key, node in site.bound.items() if family(key) != letter}
     there = replace(site, bound=unbound, is_objective=False)
     return _solved(plain, there) if site.varying else there.read(plain)
@@ -219,25 +262,43 @@ def _unknown(name: s.Name, site: Site) -> Term:
     letters = site.letters
     points: list[Point] = []
     is_vector = shape(name) in letters.vectors and not site.names.is_law(name)
-    extended = replace(name, sub=(*name.sub, Bound(name.tokens[:1], site.axis))) if is_vector else name
+    extended = (
+        replace(name, sub=(*name.sub, Bound(name.tokens[:1], site.axis))) if is_vector else name
+    )
     if is_vector and name.sup and not name.sub:
         extended = replace(name, sup=(), sub=(*name.sup, *extended.sub))
     head = template(extended, name.base, site, points)
     scripts = [node for node in (*name.sub, *name.sup) if not script_point(node, name, site)]
     numbers = [arg for arg in name.args if not is_point(arg, site)]
-    if len(numbers) < len(name.args) or any(is_point(a, site) for use in letters.uses.get(name.base, ()) for a in use.args if len(use.args) == len(name.args)):
+    if len(numbers) < len(name.args) or any(
+        is_point(a, site)
+        for use in letters.uses.get(name.base, ())
+        for a in use.args
+        if len(use.args) == len(name.args)
+    ):
         numbers = [arg for arg in numbers if not isinstance(site.resolved(arg)[0], s.Numeral)]
     axis = Index("k", ANY)
     values = [replace(site, axis=axis).read(arg) for arg in numbers]
     is_smooth = bool(values) and not any(axis in value.free for value in values)
     slots = [
-        "" if is_smooth and arg in numbers else spelt(arg, site, points, lambda _: True) if arg in numbers else hole(point(arg, site), points)
+        ""
+        if is_smooth and arg in numbers
+        else spelt(arg, site, points, lambda _: True)
+        if arg in numbers
+        else hole(point(arg, site), points)
         for arg in name.args
     ]
     marks = ("", *(mark.replace(";", ",") for mark in name.separators))
     inner = "".join(mark + slot for mark, slot in zip(marks, slots, strict=False))
     text = head + f"({inner})" * any(slots)
-    depends = [*scripts, *(a for a in name.args if not (is_smooth and a in numbers) and not letters.is_index(a.text))]
+    depends = [
+        *scripts,
+        *(
+            a
+            for a in name.args
+            if not (is_smooth and a in numbers) and not letters.is_index(a.text)
+        ),
+    ]
     is_whole = all(s.letter_of(site.resolved(arg)[0]) for arg in numbers)
     symbol = Unknown(
         text + "{}" * is_smooth,

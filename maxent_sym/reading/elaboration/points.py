@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from maxent_sym.logic.terms import Choice, Member, Point
 from maxent_sym.reading.elaboration.site import ANY, Bound, Site, Valued, hole, spelt
@@ -37,6 +38,8 @@ def script_point(node: s.Node, owner: s.Name, site: Site) -> Point | None:
         return None
     if found.letter and letters.is_index(found.letter):
         return point(found, there)
+    if found.base.isupper() and found.text not in _limits(letters):
+        return None
     is_latin = len(stem(found.base)) == 1
     is_parameter = found.base in letters.uses or shape(found) in letters.vectors
     if not found.letter:  # `z_{y_i}`, and not `P_{w_0}`
@@ -71,7 +74,9 @@ def is_point(node: s.Node, site: Site) -> bool:
     if letters.is_index(letter) or letters.is_index(found.key) or letter in letters.enumerated:
         return True
     is_number = found.base in letters.numbers or shape(found) in letters.vectors
-    is_defined = any(shape(d.head) == shape(found) for d in site.names.by_family.get(found.base, ()))
+    is_defined = any(
+        shape(d.head) == shape(found) for d in site.names.by_family.get(found.base, ())
+    )
     return not (is_number or is_defined or is_greek(found.base))
 
 
@@ -89,7 +94,9 @@ def point(node: s.Node, site: Site) -> Point:
     if isinstance(node, s.Label) and node.tokens[0].kind == "prose":
         return Member(ANY, 0, rf"\text{{{node.text}}}")
     points: list[Point] = []
-    text = repr(node.term) if isinstance(node, Valued) else spelt(node, site, points, lambda _: True)
+    text = (
+        repr(node.term) if isinstance(node, Valued) else spelt(node, site, points, lambda _: True)
+    )
     return Choice(UNREAD_POINT + text, ANY, tuple(points))
 
 
@@ -99,13 +106,22 @@ def _named_point(name: s.Name, site: Site) -> Point:
         return Member(ANY, 0, name.base)
     if name.letter and len(name.base) == 1 and name.base.isupper():
         small = name.letter.lower()
-        if small in site.bound or small in letters.joint or small in letters.indices or small in "xyz":
+        if (
+            small in site.bound
+            or small in letters.joint
+            or small in letters.indices
+            or small in "xyz"
+        ):
             return point(replace(name, base=small), site)
-        return Choice(name.letter, ANY) if name.letter in _limits(letters) else Member(ANY, 0, name.letter)
+        return (
+            Choice(name.letter, ANY)
+            if name.letter in _limits(letters)
+            else Member(ANY, 0, name.letter)
+        )
     if name.letter:
         is_fixed = site.names.has(name, Trait.LABEL)
         is_fixed |= name.letter in letters.numbers and not letters.is_index(name.letter)
-        is_script = not any(name.text == arg.text for arg in _arguments(letters))
+        is_script = name.text.lower() not in _arguments(letters)
         if is_fixed or (is_script and not letters.is_index(name.letter)):
             return Choice(name.letter, ANY)
         return site.index(name.letter)
@@ -122,8 +138,10 @@ def _limits(letters: Letters) -> set[str]:
     return {binder.high.text for binder in letters.ranges.values() if binder.high}
 
 
-def _arguments(letters: Letters) -> list[s.Node]:
-    return [value_of(arg) for uses in letters.uses.values() for use in uses for arg in use.args]
+@lru_cache(maxsize=16)
+def _arguments(letters: Letters) -> frozenset[str]:
+    uses = (use for forms in letters.uses.values() for use in forms)
+    return frozenset(value_of(arg).text.lower() for use in uses for arg in use.args)
 
 
 def scripts_in_order(name: s.Name, letters: Letters) -> Sequence[s.Node]:

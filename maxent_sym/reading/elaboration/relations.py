@@ -26,7 +26,12 @@ class Elaborated:
 
 def site_for(names: Names, nodes: Sequence[s.Node] = ()) -> Site:
     """The site of a formula's top level."""
-    slots = (slot for node in nodes for name in node.names() for slot in (*name.sub, *name.sup, *name.args))
+    slots = (
+        slot
+        for node in nodes
+        for name in node.names()
+        for slot in (*name.sub, *name.sup, *name.args)
+    )
     letters = frozenset(letter for slot in slots if (letter := s.letter_of(value_of(slot))))
     nearby = frozenset(name.text for node in nodes for name in node.names())
     return Site(names, elaborate, Trace(in_slots=letters, nearby=nearby), Index("k", ANY))

@@ -38,9 +38,7 @@ class Match:
                 return False
             if not self._fits_list(ours.parameters, theirs.parameters, spare):
                 return False
-        elif head.args and name.args and _marks(head) != _marks(name):
-            return False
-        elif not self._fits_list(head.args, name.args, spare):
+        elif (head.args and name.args and _marks(head) != _marks(name)) or not self._fits_list(head.args, name.args, spare):
             return False
         return self._fits_scripts(name, spare, is_law=is_law) and all(map(self._passes, spare))
 
@@ -51,17 +49,26 @@ class Match:
         if (len(ours.outcomes), len(ours.given)) != (len(theirs.outcomes), len(theirs.given)):
             return False
         letters = self.site.letters
-        formals = dict(zip(laws.variables(head, letters), (*ours.outcomes, *ours.given), strict=True))
-        actuals = dict(zip(laws.variables(name, letters), (*theirs.outcomes, *theirs.given), strict=True))
+        formals = dict(
+            zip(laws.variables(head, letters), (*ours.outcomes, *ours.given), strict=True)
+        )
+        actuals = dict(
+            zip(laws.variables(name, letters), (*theirs.outcomes, *theirs.given), strict=True)
+        )
         count = len(ours.outcomes)
-        if sorted(list(formals)[:count]) == sorted(list(actuals)[:count]) and formals.keys() == actuals.keys():
+        if (
+            sorted(list(formals)[:count]) == sorted(list(actuals)[:count])
+            and formals.keys() == actuals.keys()
+        ):
             return all(self._binds(formal, actuals[letter]) for letter, formal in formals.items())
         pairs = list(zip(formals, actuals, strict=True))
         if any(a != b and (b in formals or {a, b} <= letters.joint) for a, b in pairs):
             return False
         return all(self._binds(formals[a], actuals[b]) for a, b in pairs)
 
-    def _fits_list(self, formals: Sequence[s.Node], actuals: Sequence[s.Node], spare: list[s.Node]) -> bool:
+    def _fits_list(
+        self, formals: Sequence[s.Node], actuals: Sequence[s.Node], spare: list[s.Node]
+    ) -> bool:
         """Either list may be left out as a whole."""
         if not formals:
             spare += actuals
@@ -80,7 +87,9 @@ class Match:
         labels = [node for node in actuals if node not in points]
         if others and not labels and spare and len(others) == len(spare):  # P(y|x, λ) for P_λ(y|x)
             labels, spare[:] = spare[:], []
-        if (others and not labels and is_law) or not all(self.uses(_letter(o)) for o in others if not labels):
+        if (others and not labels and is_law) or not all(
+            self.uses(_letter(o)) for o in others if not labels
+        ):
             return False
         if not self._fits_list(others, labels, spare):
             return False
@@ -108,19 +117,25 @@ class Match:
             return family(formal.text) == family(found.text)
         is_law = self.site.names.is_law(self.definition.head)
         related = root(formal.text) in {root(letter) for letter in letters_in(found)}
-        return (related or not is_law or is_greek(formal.text) == is_greek(found.text)) and self._binds(formal, actual)
+        return (
+            related or not is_law or is_greek(formal.text) == is_greek(found.text)
+        ) and self._binds(formal, actual)
 
     def _binds(self, formal: s.Node, actual: s.Node) -> bool:
         letters = self.site.letters
         formal = lowered(value_of(formal), letters)
         if isinstance(written(actual), s.Comparison):
             inner = value_of(written(actual))
-            actual = Argument(inner.tokens, inner, actual.bound) if isinstance(actual, Argument) else inner
+            actual = (
+                Argument(inner.tokens, inner, actual.bound)
+                if isinstance(actual, Argument)
+                else inner
+            )
         found, there = self.site.resolved(actual)
         found = lowered(found, letters)
         if key_of(formal) == key_of(found) and not isinstance(found, Bound):
             self.exact += 1
-            if formal.text == actual.text and not isinstance(actual, Argument):
+            if formal.text == s.bare(actual).text and not isinstance(actual, Argument):
                 return True
         elif isinstance(formal, s.Numeral | s.Label) or formal.text == "-1":
             return False
@@ -128,7 +143,9 @@ class Match:
             return self._binds_pattern(formal, found, there)
         elif formal.text.startswith(r"\mathrm"):
             return False
-        elif formal.text.isupper() and not self.uses(formal.text):  # the X of H(X) is no parameter
+        elif formal.text.isupper() and (
+            formal.text in "XYZ" or not self.uses(formal.text)
+        ):  # the X of H(X) is no parameter
             if not self.site.names.is_law(self.definition.head):
                 return False
             self.bindings[formal.text.lower()] = self.site.enclosed(actual)
@@ -142,11 +159,18 @@ class Match:
             if shape(formal) == shape(found) and all(self._is_index(f) for f, _ in scripts):
                 self.bindings |= {key_of(f): there.enclosed(a) for f, a in scripts}
                 return True
-        if isinstance(formal, s.Name) and len(formal.sub) == 1 and formal.base in self.site.letters.enumerated:
+        if (
+            isinstance(formal, s.Name)
+            and len(formal.sub) == 1
+            and formal.base in self.site.letters.enumerated
+        ):
             if not self._is_index(formal.sub[0]):
                 return False
             self.bindings[formal.sub[0].text] = there.enclosed(found)
-        elif not any(key_of(lowered(node, self.site.letters)) == key_of(formal) for node in self.definition.body.walk()):
+        elif not any(
+            key_of(lowered(node, self.site.letters)) == key_of(formal)
+            for node in self.definition.body.walk()
+        ):
             return False
         self.bindings[key_of(formal)] = there.enclosed(found)
         return True
@@ -160,7 +184,9 @@ class Match:
         if first is None or (not self.uses(root(first.base)) and not self.uses(first.base)):
             return bool(s.letter_of(found)) and actual in self._arguments_only(actual)
         if found.text != first.base or not self.uses(first.base):
-            letter = first.base if self.uses(first.base) and first is not found else root(first.base)
+            letter = (
+                first.base if self.uses(first.base) and first is not found else root(first.base)
+            )
             self.bindings[letter] = self.site.enclosed(actual)
         return True
 
@@ -178,7 +204,9 @@ def _marks(name: s.Name) -> list[str]:
     return [mark.replace(";", ",") for mark in name.separators]
 
 
-def matches(name: s.Name, site: Site, definitions: Sequence[Definition] | None = None) -> Iterator[Match]:
+def matches(
+    name: s.Name, site: Site, definitions: Sequence[Definition] | None = None
+) -> Iterator[Match]:
     """The definitions that fit, the most literal first, and of those the latest."""
     if definitions is None:
         definitions = site.names.by_family.get(family(name.base), ())

@@ -17,6 +17,7 @@ from maxent_sym.logic.terms import (
     Add,
     Choice,
     Delta,
+    Derivative,
     Entry,
     Index,
     Member,
@@ -37,6 +38,7 @@ from maxent_sym.logic.terms import (
 from maxent_sym.reading.elaboration.points import UNREAD_POINT
 from maxent_sym.reading.elaboration.site import Range, Unknown
 from maxent_sym.reading.elaboration.sums import PART
+from maxent_sym.reading.notation.syntax import Unreadable
 from maxent_sym.reading.scope.letters import stem
 
 
@@ -47,7 +49,13 @@ class Typed:
     open_sorts: tuple[tuple[Sort, int], ...]  # of no stated size, each with its last member named
 
 
-def typed(relations: Sequence[Relation], *, outcomes: int | None, listed: Mapping[Symbol, int], alike: bool) -> Typed:
+def typed(
+    relations: Sequence[Relation],
+    *,
+    outcomes: int | None,
+    listed: Mapping[Symbol, int],
+    alike: bool,
+) -> Typed:
     """`outcomes` is the size that the prose gives to a distribution; `listed` arrays have theirs.
 
     `alike` takes ranges that meet in one array, up to n and up to m, as equal. A counterexample
@@ -65,7 +73,9 @@ def typed(relations: Sequence[Relation], *, outcomes: int | None, listed: Mappin
 def _stated_sizes(relations: Sequence[Relation]) -> dict[Term, int]:
     """`n = 3` among the premises."""
     values = ((r.left, r.right.rational) for r in relations[1:] if r.sign == "=")
-    return {left: int(value) for left, value in values if value and value.denominator == 1 and value > 0}
+    return {
+        left: int(value) for left, value in values if value and value.denominator == 1 and value > 0
+    }
 
 
 class _Inference:
@@ -177,11 +187,21 @@ class _Builder:
 
     def _sort(self, key: Hashable, held: Sequence[Hashable]) -> Sort:
         find = self.inference.find
-        ranges = list(dict.fromkeys(symbol for k, symbol in self.inference.ranges if find(k) == key))
+        ranges = list(
+            dict.fromkeys(symbol for k, symbol in self.inference.ranges if find(k) == key)
+        )
         stated = [each for each in ranges if not each.is_hint]
-        intervals = [each for each in stated if each.size] or [each for each in ranges if each.size][:1]
-        is_free = self.alike and all(isinstance(each.size, Entry) and not self._count(each) for each in intervals[1:])
-        is_free &= len({each.first for each in intervals}) == 1 and not isinstance(intervals[0].size, Add) if intervals else False
+        intervals = [each for each in stated if each.size] or [
+            each for each in ranges if each.size
+        ][:1]
+        is_free = self.alike and all(
+            isinstance(each.size, Entry) and not self._count(each) for each in intervals[1:]
+        )
+        is_free &= (
+            len({each.first for each in intervals}) == 1 and not isinstance(intervals[0].size, Add)
+            if intervals
+            else False
+        )
         if len({self._count(each) or each.template for each in intervals}) > 1 and not is_free:
             self.parts.update(intervals)
             intervals = []
@@ -196,7 +216,10 @@ class _Builder:
         letter = next((stem(k.name) for k in held if isinstance(k, Index)), "x")
         name, size = f"|{letter.upper() if len(letter) == 1 else letter}|", None
         if intervals:
-            name, size = intervals[0].template.partition(":")[2].rstrip("?"), self._count(intervals[0])
+            name, size = (
+                intervals[0].template.partition(":")[2].rstrip("?"),
+                self._count(intervals[0]),
+            )
         elif self.outcomes and any(_is_outcome(k) for k in held):
             size = self.outcomes
         size = size or next((n for symbol, n in self.listed.items() if (symbol, 0) in held), None)
@@ -229,14 +252,20 @@ class _Builder:
     def relation(self, relation: Relation) -> Relation:
         self.indices = {}
         done: dict[Term, Term] = {}
-        return Relation(self.term(relation.left, done), relation.sign, self.term(relation.right, done))
+        return Relation(
+            self.term(relation.left, done), relation.sign, self.term(relation.right, done)
+        )
 
     def sort_of(self, key: Hashable) -> Sort:
         return self.sorts[self.inference.find(key)]
 
     def point(self, point: Point, slot: Hashable) -> Point:
         if isinstance(point, Member):
-            return Member(self.sort_of(slot), self.positions[self.inference.find(slot), point.name], point.name)
+            return Member(
+                self.sort_of(slot),
+                self.positions[self.inference.find(slot), point.name],
+                point.name,
+            )
         if isinstance(point, Choice):
             inner = (self.point(each, (point.template, at)) for at, each in enumerate(point.points))
             return Choice(point.template, self.sort_of(point.template), tuple(inner))
@@ -251,9 +280,13 @@ class _Builder:
     def symbol(self, symbol: Symbol) -> Symbol:
         """It is shown as the author writes it, unless another array is written so too."""
         if symbol not in self.symbols:
-            typed = replace(symbol, sorts=tuple(self.sort_of((symbol, at)) for at in range(len(symbol.sorts))))
+            typed = replace(
+                symbol, sorts=tuple(self.sort_of((symbol, at)) for at in range(len(symbol.sorts)))
+            )
             others = (other for other in self.inference.symbols if other != symbol)
-            if isinstance(symbol, Unknown) and not any(symbol.shown in (o.template, getattr(o, "shown", "")) for o in others):
+            if isinstance(symbol, Unknown) and not any(
+                symbol.shown in (o.template, getattr(o, "shown", "")) for o in others
+            ):
                 typed = replace(typed, template=symbol.shown)
             self.symbols[symbol] = typed
         return self.symbols[symbol]
@@ -270,11 +303,16 @@ class _Builder:
                 if symbol not in self.parts:
                     return ONE
                 text = rf"\mathbb{{1}}_{{{symbol.template.removeprefix('set:')}}}(#1)"
-                return Unknown(text, (self.sort_of(point),), text, opaque=PART)(self.point(point, point))
+                return Unknown(text, (self.sort_of(point),), text, opaque=PART)(
+                    self.point(point, point)
+                )
             case Entry(symbol, points):
                 if (sort := self.counted.get(term)) is not None:
                     return as_term(sort.size) if sort.size else Size(sort)
-                return Entry(self.symbol(symbol), tuple(self.point(p, (symbol, k)) for k, p in enumerate(points)))
+                return Entry(
+                    self.symbol(symbol),
+                    tuple(self.point(p, (symbol, k)) for k, p in enumerate(points)),
+                )
             case Delta(left, right):
                 return Delta(self.point(left, term), self.point(right, term))
             case Position(point):
@@ -289,6 +327,8 @@ class _Builder:
             case Mul(factors):
                 kept = [typed for factor in factors if (typed := self.term(factor, done)) != ONE]
                 return Mul(tuple(kept)) if len(kept) > 1 else kept[0] if kept else ONE
+            case Derivative(_, by) if by in self.counted:
+                raise Unreadable(PART)
         return with_parts(term, [self.term(part, done) for part in term.parts])
 
 
@@ -300,7 +340,12 @@ def _is_named_for(whole: Range, held: Sequence[Hashable]) -> bool:
 
 def _is_outcome(key: Hashable) -> bool:
     """Whether it is the first slot of something written as a distribution."""
-    return isinstance(key, tuple) and isinstance(key[0], Unknown) and key[1] == 0 and key[0].template[0] in "pqP"
+    return (
+        isinstance(key, tuple)
+        and isinstance(key[0], Unknown)
+        and key[1] == 0
+        and key[0].template[0] in "pqP"
+    )
 
 
 def has_unread_point(term: Term) -> bool:

@@ -6,7 +6,16 @@ from dataclasses import replace
 from maxent_sym.logic.derivative import ONE
 from maxent_sym.logic.terms import Add, Delta, Index, Mul, Point, Position, Product, Sum, Term
 from maxent_sym.reading.elaboration.points import lowered, point
-from maxent_sym.reading.elaboration.site import ANY, Bound, Range, Site, Unknown, key_of, opaque, spelt
+from maxent_sym.reading.elaboration.site import (
+    ANY,
+    Bound,
+    Range,
+    Site,
+    Unknown,
+    key_of,
+    opaque,
+    spelt,
+)
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope.letters import stem, value_of
 from maxent_sym.reading.script.descriptions import Trait
@@ -33,7 +42,9 @@ def _runs_over_tuples(binder: s.Binder, body: s.Node, site: Site) -> bool:
     parts = [n for n in own if n.sub and not site.letters.is_index(n.key)] if name.letter else []
     inner = {b.letter for b in body.walk() if isinstance(b, s.Binder)}
     is_whole = any(n.letter for n in own)
-    return any(not is_whole or n.sub[0].text in inner or isinstance(n.sub[0], s.Terms) for n in parts)
+    return any(
+        not is_whole or n.sub[0].text in inner or isinstance(n.sub[0], s.Terms) for n in parts
+    )
 
 
 def _implied_binders(body: s.Node, site: Site) -> Iterator[s.Binder]:
@@ -44,7 +55,12 @@ def _implied_binders(body: s.Node, site: Site) -> Iterator[s.Binder]:
     if isinstance(whole := s.bare(body), s.Name) and "|" in whole.separators:
         arguments = list(whole.args[: whole.separators.index("|") + 1])
     else:
-        arguments = [a for name in names for a in map(value_of, name.args) if s.letter_of(a) and len(a.text) == 1]
+        arguments = [
+            a
+            for name in names
+            for a in map(value_of, name.args)
+            if s.letter_of(a) and len(a.text) == 1
+        ]
     for slots in (scripts, arguments):
         found = {n.text: n for n in slots if isinstance(n, s.Name) and n.text not in inner}
         unbound = {text: name for text, name in found.items() if text not in site.bound}
@@ -63,9 +79,17 @@ def _over(binders: Sequence[s.Binder], node: s.Iterated, site: Site, *, is_sum: 
         parts = tuple(_over(rest, node, there, is_sum=is_sum) for there in inside)
         return Add(parts) if is_sum else Mul(parts)
     index = Index(keys[0], ANY)
-    number = Position(index) + (int(binder.low.text) - 1) if binder.low and binder.low.text == "0" else None
+    number = (
+        Position(index) + (int(binder.low.text) - 1)
+        if binder.low and binder.low.text == "0"
+        else None
+    )
     number = number or (Position(index) if binder.high and keys[0] == binder.letter else None)
-    tokens = (replace(binder.name.tokens[0], text=keys[0] if len(stem(keys[0])) == 1 else binder.name.base),)
+    tokens = (
+        replace(
+            binder.name.tokens[0], text=keys[0] if len(stem(keys[0])) == 1 else binder.name.base
+        ),
+    )
     inner = site.binding(dict.fromkeys(keys, Bound(tokens, index, number)))
     body = _over(rest, node, inner, is_sum=is_sum)
     weights = [_range(binder, index, node, site)]
@@ -78,13 +102,23 @@ def _over(binders: Sequence[s.Binder], node: s.Iterated, site: Site, *, is_sum: 
 def _keys(binder: s.Binder, node: s.Iterated, site: Site) -> list[str]:
     """The names that the index goes by in the body."""
     name, letters = binder.name, site.letters
-    slots = {key_of(lowered(n, letters)): n for n in node.body.walk() if isinstance(lowered(n, letters), s.Name)}
+    slots = {
+        key_of(lowered(n, letters)): n
+        for n in node.body.walk()
+        if isinstance(lowered(n, letters), s.Name)
+    }
     if name.letter:
-        small = name.letter.lower() if len(name.letter) == 1 and name.letter in "XYZ" else name.letter
+        small = (
+            name.letter.lower() if len(name.letter) == 1 and name.letter in "XYZ" else name.letter
+        )
         if small in slots or name.letter in slots or small.upper() in slots:
             return list(dict.fromkeys([small, name.letter]))
         # Σ_z over `z^{(i)}`
-        own = [key for key, n in slots.items() if isinstance(n, s.Name) and n.base == name.base and key in letters.indices]
+        own = [
+            key
+            for key, n in slots.items()
+            if isinstance(n, s.Name) and n.base == name.base and key in letters.indices
+        ]
         return [small, *own[:1]]
     scripts = (*name.sub, *name.sup)
     if len(scripts) == 1 and name.base in letters.enumerated and scripts[0].text not in site.bound:
@@ -113,15 +147,27 @@ def limits(binder: s.Binder) -> tuple[str, s.Node] | None:
     return None
 
 
-def _range(binder: s.Binder, index: Index, node: s.Iterated, site: Site, *, is_hint: bool = False) -> Term:
+def _range(
+    binder: s.Binder, index: Index, node: s.Iterated, site: Site, *, is_hint: bool = False
+) -> Term:
     if ends := limits(binder):
         low, high = ends
         moves = binder.low and any(isinstance(site.resolved(n)[0], Bound) for n in high.names())
-        if low in ("0", "1") and not moves and not isinstance(high, s.Label):
-            free = replace(site, bound={k: v for k, v in site.bound.items() if not isinstance(v, Bound)})
-            is_count = low == "0" and isinstance(high, s.Terms) and high.terms[-1].text == "-1" and len(high.terms) == 2
+        stops_short = low == "1" and isinstance(high, s.Terms) and high.terms[-1].negative
+        if low in ("0", "1") and not (moves or stops_short) and not isinstance(high, s.Label):
+            free = replace(
+                site, bound={k: v for k, v in site.bound.items() if not isinstance(v, Bound)}
+            )
+            is_count = (
+                low == "0"
+                and isinstance(high, s.Terms)
+                and high.terms[-1].text == "-1"
+                and len(high.terms) == 2
+            )
             last = high.terms[0].body if is_count else high  # type: ignore[attr-defined]
-            size = replace(free, implicit=None, trace=replace(site.trace, in_slots=frozenset())).read(last)
+            size = replace(
+                free, implicit=None, trace=replace(site.trace, in_slots=frozenset())
+            ).read(last)
             text = spelt(last, free, [], lambda _: False)
             if low == "0" and not is_count:
                 size, text = size + 1, str(size.rational + 1) if size.rational else text + "+1"
@@ -136,9 +182,13 @@ def _range(binder: s.Binder, index: Index, node: s.Iterated, site: Site, *, is_h
     bounds = [each for each in (binder.low, binder.high, binder.within) if each]
     text = ",".join(spelt(each, site, points, lambda _: True) for each in bounds)
     template = rf"\mathbb{{1}}_{{{text}}}(#1)"
-    is_subset = isinstance(binder.within, s.Name) and Trait.SUBSET in site.names.said_of(binder.within)
+    is_subset = isinstance(binder.within, s.Name) and Trait.SUBSET in site.names.said_of(
+        binder.within
+    )
     name = binder.within if isinstance(binder.within, s.Name) else None
-    return Unknown(template, (ANY,) * len(points), template, name, opaque=None if is_subset else PART)(*points)
+    return Unknown(
+        template, (ANY,) * len(points), template, name, opaque=None if is_subset else PART
+    )(*points)
 
 
 def _is_whole(binder: s.Binder, node: s.Iterated, site: Site) -> bool:
@@ -154,8 +204,16 @@ def _is_whole(binder: s.Binder, node: s.Iterated, site: Site) -> bool:
 
 def hinted(index: Index, site: Site, node: s.Iterated | None = None) -> Term:
     """The range that the section gives elsewhere to the array that is summed, or to its letter."""
-    arrays = (n.base + "_" for n in node.body.names() if [x.text for x in n.sub] == [index.name]) if node else ()
-    known = (site.letters.ranges[key] for key in (*arrays, stem(index.name)) if key in site.letters.ranges)
+    arrays = (
+        (n.base + "_" for n in node.body.names() if [x.text for x in n.sub] == [index.name])
+        if node
+        else ()
+    )
+    known = (
+        site.letters.ranges[key]
+        for key in (*arrays, stem(index.name))
+        if key in site.letters.ranges
+    )
     binder = next(known, None)
     if binder is None or _members(binder):
         return ONE
@@ -165,7 +223,9 @@ def hinted(index: Index, site: Site, node: s.Iterated | None = None) -> Term:
 def size_of(name: s.Name, site: Site) -> Term:
     """|X|, as the number of values of x."""
     letter = next((c for c in reversed(name.base) if c.isalpha()), "x").lower()
-    over = (key for key, b in site.letters.ranges.items() if b.within and b.within.text == name.text)
+    over = (
+        key for key, b in site.letters.ranges.items() if b.within and b.within.text == name.text
+    )
     index = Index(next(over, letter), ANY)
     if Trait.SUBSET in site.names.said_of(name) or name.sub:
         return opaque(name, PART, site)

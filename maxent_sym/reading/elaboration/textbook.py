@@ -15,7 +15,9 @@ from maxent_sym.reading.scope.letters import shape, value_of, variable_of
 from maxent_sym.reading.script.descriptions import Trait
 from maxent_sym.words import Words
 
-_TEXTBOOK = Words("${name}$ has its textbook meaning (not stated)", "${name}$ 取教科书中的含义（文中未说明）")
+_TEXTBOOK = Words(
+    "${name}$ has its textbook meaning (not stated)", "${name}$ 取教科书中的含义（文中未说明）"
+)
 _UNCLEAR = Words("cannot tell what ${name}$ stands for", "看不出 ${name}$ 指什么")
 _FACTORIAL = Words("factorials are out of scope", "阶乘不在检查范围内")
 
@@ -41,7 +43,11 @@ def _reader(name: s.Name, site: Site):  # type: ignore[no-untyped-def]
         return means.divergence
     if has(name, Trait.ENTROPY) and means.is_entropy(name, site):
         return _entropy
-    if name.base in defaults.MUTUAL_INFORMATION and _are_variables(name.args, site) and not is_single:
+    if (
+        name.base in defaults.MUTUAL_INFORMATION
+        and _are_variables(name.args, site)
+        and not is_single
+    ):
         return _information
     if has(name, Trait.EXPECTATION) and means.is_mean(name, site):
         return means.expectation
@@ -74,7 +80,9 @@ def _softmax(name: s.Name, site: Site) -> Term | None:
         at = point(scripts[0], site)
         score = site.binding({letter: means.Bound(scripts[0].tokens, axis)}).read(argument)
     if axis not in score.free and isinstance(argument, s.Name) and name.sub:
-        score = site.read(replace(argument, sub=(*argument.sub, means.Bound(argument.tokens, axis))))
+        score = site.read(
+            replace(argument, sub=(*argument.sub, means.Bound(argument.tokens, axis)))
+        )
     if axis not in score.free:
         return None
     return Exp(reindex(score, {axis: at})) / Sum(axis, Exp(score))
@@ -89,8 +97,12 @@ def _indicator(name: s.Name, site: Site) -> Term | None:
         return condition(conditions[0], site) or opaque(name, _UNCLEAR.fill(name=name.text), site)
     if name.base == r"\delta" and len(conditions) == 2 and "|" not in name.separators:
         pair = name.sub or name.args
-        if len(pair) == 2 and (name.args or all(script_point(n, name, site) or s.letter_of(n) for n in pair)):
-            is_array = any(shape(use)[1] == 2 and not use.sub[1:] for use in forms_of(name, site.letters))
+        if len(pair) == 2 and (
+            name.args or all(script_point(n, name, site) or s.letter_of(n) for n in pair)
+        ):
+            is_array = any(
+                shape(use)[1] == 2 and not use.sub[1:] for use in forms_of(name, site.letters)
+            )
             return None if is_array else Delta(point(pair[0], site), point(pair[1], site))
     return None
 
@@ -99,12 +111,19 @@ def condition(node: s.Node, site: Site) -> Term | None:
     """1 where an equation or an inequation between points holds, and else 0."""
     if not isinstance(node, s.Comparison) or node.sign not in "=≠":
         return None
-    left, right = (lowered(site.resolved(side)[0], site.letters) for side in (node.left, node.right))
-    if not all(isinstance(side, s.Name | s.Numeral | means.Bound) or side.text == "-1" for side in (left, right)):
+    left, right = (
+        lowered(site.resolved(side)[0], site.letters) for side in (node.left, node.right)
+    )
+    if not all(
+        isinstance(side, s.Name | s.Numeral | means.Bound) or side.text == "-1"
+        for side in (left, right)
+    ):
         return None
     if isinstance(left, s.Numeral) and isinstance(right, s.Numeral):
         holds: Term = as_term(int(left.value == right.value))
-    elif isinstance(left, s.Name) and right.text in ("0", "1") and site.names.has(left, Trait.BINARY):
+    elif (
+        isinstance(left, s.Name) and right.text in ("0", "1") and site.names.has(left, Trait.BINARY)
+    ):
         holds = site.read(node.left) if right.text == "1" else 1 - site.read(node.left)
     else:
         holds = Delta(point(node.left, site), point(node.right, site))
@@ -118,7 +137,12 @@ def _are_variables(arguments: Sequence[s.Node], site: Site) -> bool:
         letter = variable_of(node)
         if letter is None or len(letter) > 1 or means.as_law(value_of(node), site):
             return False
-        if not isinstance(node, s.Comparison) and node.text.islower() and not site.letters.is_index(letter) and letter not in site.letters.joint:
+        if (
+            not isinstance(node, s.Comparison)
+            and node.text.islower()
+            and not site.letters.is_index(letter)
+            and letter not in site.letters.joint
+        ):
             return False
     return True
 
@@ -146,7 +170,10 @@ def _joint_entropy(
 ) -> Term | None:
     """H(X | Y, Z = z) = -Σ_{x,y} p(x, y | z) log p(x | y, z)"""
     nodes = [written(node) for node in (*outcomes, *conditions)]
-    if any(isinstance(n, Argument) or (isinstance(n, s.Name) and n.sub and n.base.isupper()) for n in nodes):
+    if any(
+        isinstance(n, Argument) or (isinstance(n, s.Name) and n.sub and n.base.isupper())
+        for n in nodes
+    ):
         return None
 
     def is_fixed(node: s.Node) -> bool:
@@ -154,11 +181,19 @@ def _joint_entropy(
         return isinstance(node, s.Comparison) or is_small
 
     fixed = [node.text for node in nodes[len(outcomes) :] if is_fixed(node)]
-    given = list(dict.fromkeys(str(variable_of(n)) for n in nodes[len(outcomes) :] if not is_fixed(n)))
-    drawn = [str(v) for v in dict.fromkeys(map(variable_of, nodes[: len(outcomes)])) if v not in given]
+    given = list(
+        dict.fromkeys(str(variable_of(n)) for n in nodes[len(outcomes) :] if not is_fixed(n))
+    )
+    drawn = [
+        str(v) for v in dict.fromkeys(map(variable_of, nodes[: len(outcomes)])) if v not in given
+    ]
     if not drawn:
         return as_term(0)
-    law = name.sub[0].text if name.sub and means.as_law(name.sub[0], site) else means.law_for(drawn, site)
+    law = (
+        name.sub[0].text
+        if name.sub and means.as_law(name.sub[0], site)
+        else means.law_for(drawn, site)
+    )
     if name.sub and law != name.sub[0].text:
         return None
 

@@ -18,6 +18,10 @@ class Alternative(Enum):
     OUTER_POWER = Words("a power after log(…) raises the log", "log(…) 之后的指数是对数的幂")
     OTHER_SLASH = Words("the other extent of the divisor after /", "斜线后的分母取另一种范围")
     OTHER_OPERAND = Words("the other extent of what is differentiated", "求导号取另一种作用范围")
+    UNSEEN_BRACES = Words(
+        "braces after log, which no reader sees, group nothing",
+        "log 之后的花括号不显示，因而不起分组作用",
+    )
     OTHER_CONTEXT = Words(
         "a mean is for one context, or over all of them", "期望对单个 x 取，或对全体 x 平均"
     )

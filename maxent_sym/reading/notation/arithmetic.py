@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.notation.alternatives import Alternative, Reading
 from maxent_sym.reading.notation.cursor import TOO_DEEP, Cursor, Tokens
 from maxent_sym.reading.notation.spellings import SIGNS
-from maxent_sym.reading.notation.alternatives import Alternative, Reading
 
 TIMES = (r"\cdot", r"\times", "*")
 OPENERS = ("(", "[", r"\{", "{")

@@ -10,12 +10,20 @@ from functools import lru_cache
 from itertools import accumulate
 
 from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.notation.alternatives import Alternative, Reading
 from maxent_sym.reading.notation.arithmetic import OPENERS
-from maxent_sym.reading.notation.cursor import MATRICES, OUT_OF_SCOPE, TOO_DEEP, Cursor, Tokens, require_balanced, split
+from maxent_sym.reading.notation.cursor import (
+    MATRICES,
+    OUT_OF_SCOPE,
+    TOO_DEEP,
+    Cursor,
+    Tokens,
+    require_balanced,
+    split,
+)
 from maxent_sym.reading.notation.operators import Operators
 from maxent_sym.reading.notation.spellings import FUNCTIONS, INDICATOR
 from maxent_sym.reading.notation.tokens import spell, tokenize
-from maxent_sym.reading.notation.alternatives import Alternative, Reading
 from maxent_sym.words import Words
 
 MAX_TOKENS = 20_000
@@ -38,7 +46,9 @@ def _parse(
     if len(tokens) > MAX_TOKENS:
         raise s.Unreadable(_TOO_LONG)
     require_balanced(tokens)
-    if any(token.kind == "begin" and token.text.endswith(("bmatrix", "pmatrix")) for token in tokens):
+    if any(
+        token.kind == "begin" and token.text.endswith(("bmatrix", "pmatrix")) for token in tokens
+    ):
         raise s.Unreadable(MATRICES)
     reading = Reading(taken)
     return _Parser(tokens, functions, reading).whole(), frozenset(reading.offered)

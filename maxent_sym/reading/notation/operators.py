@@ -5,12 +5,12 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.notation.alternatives import Alternative
 from maxent_sym.reading.notation.arithmetic import OPENERS, TIMES
 from maxent_sym.reading.notation.cursor import MATRICES, OUT_OF_SCOPE, Cursor, Tokens, split
 from maxent_sym.reading.notation.scripted import Scripted
 from maxent_sym.reading.notation.spellings import BOUNDS, FUNCTIONS, SIGNS
 from maxent_sym.reading.notation.tokens import spell, tokenize
-from maxent_sym.reading.notation.alternatives import Alternative
 from maxent_sym.words import Words
 
 _LOGS = (r"\log", r"\ln", r"\sum")
@@ -49,6 +49,18 @@ class Operators(Scripted, ABC):
             return s.Applied(self.since(start), function, self.part(above))
         base = self.part(below) if below else None
         first = self.at
+        if self.peek().text == "{" and first in self.closes and function != r"\exp":
+            if len(split(self.inside(), ("+", "-"))[0]) > 1 and self.reading.takes(
+                Alternative.UNSEEN_BRACES
+            ):
+                end = self.closes[first]
+                rest = (
+                    *self.tokens[:first],
+                    *self.tokens[first + 1 : end],
+                    *self.tokens[end + 1 :],
+                )
+                Cursor.__init__(self, rest, self.depth)
+                self.at = first
         if bracketed := self.peek().text in OPENERS:
             argument = self.primary()
             outer = function == r"\exp" or not isinstance(argument, s.Bracketed)
@@ -64,7 +76,9 @@ class Operators(Scripted, ABC):
         if more and self.peek(int(self.peek().text in TIMES)).text not in (function, *_LOGS):
             usual = not bracketed and isinstance(argument, s.Numeral | s.Transposed | s.Terms)
             usual &= self.peek().kind == "letter"
-            if (not bracketed or self.tokens[first].text == "{") and usual != self.reading.takes(Alternative.WIDE_FUNCTION):
+            if (not bracketed or self.tokens[first].text == "{") and usual != self.reading.takes(
+                Alternative.WIDE_FUNCTION
+            ):
                 self.at = first
                 with self.stopping_at(*_LOGS):
                     argument = self.negated_product()
@@ -222,7 +236,9 @@ class Operators(Scripted, ABC):
         is_alone = whole and self.done and self.opens_expression(start)
         derives_again = any(token.text in (r"\partial", r"\nabla") for token in self.since(end))
         usual = whole and not derives_again and self.tokens[start].text not in OPENERS
-        if (is_alone and not derives_again) or usual != self.reading.takes(Alternative.OTHER_OPERAND):
+        if (is_alone and not derives_again) or usual != self.reading.takes(
+            Alternative.OTHER_OPERAND
+        ):
             return product
         self.at = end
         return body

@@ -6,7 +6,9 @@ _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
-LETTERS = frozenset(f"\\{name}" for name in [*_GREEK.split(), "ell", "hbar", "varsigma", "wp", "emptyset"])
+LETTERS = frozenset(
+    f"\\{name}" for name in [*_GREEK.split(), "ell", "hbar", "varsigma", "wp", "emptyset"]
+)
 
 
 def _greek_character(name: str) -> str:

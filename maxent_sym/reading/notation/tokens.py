@@ -46,6 +46,7 @@ _FONTS = (sp.BOLD - {r"\bf"}) | {r"\mathbb"}
 _FONT_GROUP = re.compile(r"\s*\{([^{},]+,[^{}]+|[A-Za-z]{3,})\}")
 _ORDER = re.compile(r"\*?\[(\d)\]")
 _GROUP = re.compile(r"\*?\s*\{")
+_OPTIONAL = re.compile(r"(?:\s*\[[^\]]*\])?")
 _MAX_DIGITS = 400
 _MAX_BARS = 8
 _OPERANDS = ("(", "[", "{", r"\frac", r"\sum", r"\prod")
@@ -162,6 +163,10 @@ class _Scanner:
             yield from self._upright(word, start)
         elif word in PHYSICS:
             yield from self._expanded(word, start)
+        elif word == r"\xlongequal":
+            self.at = _OPTIONAL.match(self.text, self.at).end()  # type: ignore[union-attr]
+            self._argument()
+            yield token("sign", "=")
         elif word == r"\unicode":
             code = self._argument().lower()
             yield token("letter", sp.INDICATOR) if code == "x1d7d9" else token("mark", word)
@@ -226,7 +231,7 @@ class _Scanner:
         inner = self._argument()
         word = re.sub(r"\\[,;! ]|~", " ", inner).strip()
         glued = word.replace(" ", "").lower()
-        if glued in sp.FUNCTIONS or glued in sp.OPTIMA:
+        if glued in (*sp.FUNCTIONS, *sp.OPTIMA, *sp.BOUNDS):
             yield Token("function", "\\" + glued, start, self.at)
         elif _NAME.fullmatch(word) and not _CONNECTIVE.fullmatch(word):
             name = {"Pr": "P"}.get(word, word if len(word) == 1 else rf"\mathrm{{{word}}}")
@@ -240,7 +245,8 @@ class _Scanner:
 
     def _stacked(self, command: str, start: int) -> Iterator[Token]:
         note = self._argument()
-        base = tokenize(self._argument())
+        body = self._argument()
+        base = tokenize("\\" * (body.strip() in sp.BOUNDS) + body.strip())
         if len(base) == 1 and base[0].kind == "sign":
             defines = re.search(r"def|triangle|Delta|定义", note)
             base = (replace(base[0], text="≔"),) if defines else base

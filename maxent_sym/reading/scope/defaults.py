@@ -27,5 +27,5 @@ EMPIRICAL_ACCENTS = (r"\tilde", r"\bar", r"\hat")
 
 # These often mean what follows, but not surely: they withhold an alarm, and prove nothing.
 OFTEN_DISTRIBUTIONS = frozenset({"Q", "y", "t"})
-OFTEN_POSITIVE = frozenset(r"\sigma n m N M K Z".split())
+OFTEN_POSITIVE = frozenset([r"\sigma", r"n", r"m", r"N", r"M", r"K", r"Z"])
 COUNTS = frozenset("n m N M K C".split())  # noqa: SIM905

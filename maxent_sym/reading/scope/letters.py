@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import combinations, pairwise
 
 from maxent_sym.reading.notation import syntax as s
@@ -23,6 +24,7 @@ def stem(letter: str) -> str:
     return letter.rstrip("'")
 
 
+@cache
 def root(base: str) -> str:
     r"""The letter under its accents and marks: `\hat{p}^{*}` is a `p`."""
     return re.sub(r"\\(?:tilde|hat|bar)\{(.*)\}", r"\1", base.split("^")[0])
@@ -61,17 +63,21 @@ def operands(node: s.Node) -> Iterator[s.Node]:
 
 
 def _is_label(argument: s.Node) -> bool:
-    return isinstance(argument, s.Comparison) or (isinstance(argument, s.Name) and not argument.args)
+    return isinstance(argument, s.Comparison) or (
+        isinstance(argument, s.Name) and not argument.args
+    )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Letters:
     functions: frozenset[str] = frozenset()  # whose brackets hold arguments, by `function_key`
     indices: frozenset[str] = frozenset()  # summed over, or given a range
     numbers: frozenset[str] = frozenset()  # calculated with, as they stand
     vectors: frozenset[Shape] = frozenset()
+    flat: frozenset[Shape] = frozenset()  # vectors elsewhere in the section, and numbers for now
     matrices: frozenset[str] = frozenset()
     enumerated: frozenset[str] = frozenset()  # `x_i` is the i-th value of x, and not a sample
+    sampled: frozenset[tuple[str, str]] = frozenset()  # `(x, n)` if there are n samples `x_i`
     raised: frozenset[str] = frozenset()  # indices that are written as exponents: `y^i`
     laws: frozenset[str] = frozenset()  # used as distributions: under an 𝔼, or in a divergence
     events: frozenset[str] = frozenset()  # used as the chance of an event: `log(1 - p_i)`
@@ -85,12 +91,25 @@ class Letters:
     def is_index(self, letter: str) -> bool:
         return stem(letter) in self.indices or stem(letter) in defaults.INDICES
 
+    def at(self, sides: Sequence[s.Node]) -> Letters:
+        """A letter may be a vector in one formula and a number in the next: its latest use decides."""
+        nodes = [node for side in sides for node in side.walk()]
+        rows = _vectors(nodes, (), set(), frozenset())
+        flat = ((self.flat | set(scalars_in(sides))) - rows) & (self.vectors | self.flat)
+        return (
+            self
+            if flat == self.flat
+            else replace(self, vectors=(self.vectors | self.flat) - flat, flat=flat)
+        )
+
     def variable(self, argument: s.Node) -> str | None:
         letter = variable_of(argument)
         return self.variables.get(letter, letter) if letter else None
 
 
-def functions_in(sides: Sequence[s.Node], described: Iterable[str], outer: Letters) -> frozenset[str]:
+def functions_in(
+    sides: Sequence[s.Node], described: Iterable[str], outer: Letters
+) -> frozenset[str]:
     """The names whose brackets hold an argument even when it is a sum.
 
     The sides were parsed with no such names. `u(a + b)` is a product only if `u` is also used as
@@ -110,7 +129,9 @@ def functions_in(sides: Sequence[s.Node], described: Iterable[str], outer: Lette
             bracket = brackets.get(after.start) if after and after.text == "(" else None
             if bracket is None and name is not side:
                 plain.add(key)
-            elif bracket and (name.base in defaults.FUNCTIONS or not _is_coefficient(name, bracket)):
+            elif bracket and (
+                name.base in defaults.FUNCTIONS or not _is_coefficient(name, bracket)
+            ):
                 bracketed.add(key)
     said = {base + script for base in described for script in ("", "_")}
     unsettled = (bracketed - outer.numbers) | outer.functions
@@ -144,11 +165,26 @@ def infer(
     summed = frozenset(stem(binder.letter) for binder in binders)
     indices = summed | (outer.indices - numbers)
     samples = {name.base for name, traits in said if Trait.SAMPLE in traits}
-    enumerated = (frozenset(_enumerated(nodes)) | (outer.enumerated - set(_sampled(nodes)))) - samples
-    scalars = {shape(name) for name, traits in said if Trait.NUMBER in traits} | set(_scalars(sides))
+    enumerated = (
+        frozenset(_enumerated(nodes)) | (outer.enumerated - set(_sampled(nodes)))
+    ) - samples
+    sampled = outer.sampled | {
+        (x, b.high.text)
+        for n in nodes
+        if isinstance(n, s.Iterated)
+        for x in _sampled([n])
+        for b in n.binders
+        if b.high
+    }
+    highs = {binder.high.text for binder in binders if binder.high}
+    enumerated -= {letter for letter, high in sampled if {high} == highs}
+    scalars = {shape(name) for name, traits in said if Trait.NUMBER in traits} | set(
+        scalars_in(sides)
+    )
     vectors = {shape(name) for name, traits in said if Trait.VECTOR in traits}
     matrices = {name.base for name, traits in said if Trait.MATRIX in traits}
     matrices |= {n.base for n in plain if n.bold and n.base.isupper() and not n.sub}
+    matrices |= set(_matrices(nodes))
     uses = _uses(names, outer)
     variables, joint = _variables(uses)
     return Letters(
@@ -156,8 +192,10 @@ def infer(
         indices,
         numbers | kept(outer.numbers),
         _vectors(nodes, plain, vectors | (outer.vectors - scalars), indices),
+        frozenset(),
         frozenset(matrices) | kept(outer.matrices),
         enumerated,
+        sampled,
         frozenset(_raised(nodes, indices)) | (outer.raised & indices),
         frozenset(_laws(nodes)) | outer.laws,
         frozenset(_events(nodes)) | kept(outer.events),
@@ -192,7 +230,11 @@ def _ranges(nodes: Sequence[s.Node], binders: Sequence[s.Binder]) -> dict[str, s
 def _summands(nodes: Sequence[s.Node], operator: str) -> Iterator[tuple[set[str], s.Node]]:
     for node in nodes:
         if isinstance(node, s.Iterated) and node.operator == operator:
-            yield {b.letter for b in node.binders} | {t.text for b in node.binders for t in b.name.sub}, s.bare(node.body)
+            yield (
+                {b.letter for b in node.binders}
+                | {t.text for b in node.binders for t in b.name.sub},
+                s.bare(node.body),
+            )
 
 
 def _indexed_arguments(name: s.Node, letters: set[str]) -> Iterator[str]:
@@ -221,7 +263,11 @@ def _is_latent(binder: s.Binder, nodes: Sequence[s.Node]) -> bool:
     scripts = {node.text for node in (*binder.name.sub, *binder.name.sup)}
     for node in nodes:
         if scripts and isinstance(node, s.Name) and len(node.args) > 1:
-            owners = [a for a in node.args if isinstance(a, s.Name) and scripts & {n.text for n in (*a.sub, *a.sup)}]
+            owners = [
+                a
+                for a in node.args
+                if isinstance(a, s.Name) and scripts & {n.text for n in (*a.sub, *a.sup)}
+            ]
             if len(owners) > 1:
                 return True
     return bool(binder.name.sup)
@@ -236,7 +282,7 @@ def _sampled(nodes: Sequence[s.Node]) -> Iterator[str]:
             yield from _indexed_arguments(s.bare(body.argument), letters)
 
 
-def _scalars(sides: Sequence[s.Node]) -> Iterator[Shape]:
+def scalars_in(sides: Sequence[s.Node]) -> Iterator[Shape]:
     """What stands alone in a logarithm or an exponent is a number."""
     for node in (node for side in sides for node in operands(side)):
         inner = node.argument if isinstance(node, s.Applied) else None
@@ -245,6 +291,21 @@ def _scalars(sides: Sequence[s.Node]) -> Iterator[Shape]:
         for part in [term.body for term in inner.terms] if isinstance(inner, s.Terms) else [inner]:
             if isinstance(part, s.Name):
                 yield shape(part)
+
+
+def _matrices(nodes: Sequence[s.Node]) -> Iterator[str]:
+    """A capital between a row and a column, as in `xᵀ Q x`, or one that is transposed."""
+    for node in nodes:
+        parts = node.factors if isinstance(node, s.Factors) else ()
+        between = [
+            b
+            for a, b, _ in zip(parts, parts[1:], parts[2:], strict=False)
+            if isinstance(a, s.Transposed)
+        ]
+        for each in [*between, node.body] if isinstance(node, s.Transposed) else between:
+            name = each.base if isinstance(each, s.Power) else each
+            if isinstance(name, s.Name) and name.base.lstrip("\\")[0].isupper() and not name.args:
+                yield name.base
 
 
 def _vector_names(node: s.Node) -> Iterator[s.Name]:
@@ -269,9 +330,13 @@ def _vectors(
     found |= {(base, n) for base, n in bold if (base, n - 1) not in bold}
     pairs: list[tuple[s.Node, s.Node]] = []
     for node in nodes:
-        if isinstance(node, s.Transposed) or (isinstance(node, s.Bracketed) and node.opener == r"\|"):
+        if isinstance(node, s.Transposed) or (
+            isinstance(node, s.Bracketed) and node.opener == r"\|"
+        ):
             found.update(map(shape, _vector_names(node.body)))
-        for at, (first, second) in enumerate(pairwise(node.factors) if isinstance(node, s.Factors) else (), 1):
+        for at, (first, second) in enumerate(
+            pairwise(node.factors) if isinstance(node, s.Factors) else (), 1
+        ):
             if isinstance(first, s.Transposed):
                 found.update(map(shape, _vector_names(second)))
             elif isinstance(node, s.Factors) and node.is_dotted(at):
@@ -279,12 +344,18 @@ def _vectors(
     indexed = {
         (name.base, shape(name)[1] - 1)
         for name in nodes
-        if isinstance(name, s.Name) and any(stem(n.text) in indices | defaults.INDICES for n in (*name.sub, *name.sup))
+        if isinstance(name, s.Name)
+        and any(stem(n.text) in indices | defaults.INDICES for n in (*name.sub, *name.sup))
     }
     for pair in pairs:
         left, right = ({shape(name) for name in _vector_names(node)} for node in pair)
         is_whole = any(key in found or (key in indexed and key[1] == 0) for key in left | right)
-        if left and right and is_whole and all(isinstance(node, s.Name) or node is pair[0] for node in pair):
+        if (
+            left
+            and right
+            and is_whole
+            and all(isinstance(node, s.Name) or node is pair[0] for node in pair)
+        ):
             if left & (found | indexed) or not left - _letters_only(pair[0]):
                 found |= left | right
     return frozenset(found)
@@ -327,8 +398,14 @@ def _laws(nodes: Sequence[s.Node]) -> Iterator[str]:
 
 def _events(nodes: Sequence[s.Node]) -> Iterator[str]:
     for node in nodes:
-        inner = s.bare(node.argument) if isinstance(node, s.Applied) and node.function in LOGS else None
-        inner = s.bare(node.base) if isinstance(node, s.Power) and not isinstance(node.exponent, s.Numeral) else inner
+        inner = (
+            s.bare(node.argument) if isinstance(node, s.Applied) and node.function in LOGS else None
+        )
+        inner = (
+            s.bare(node.base)
+            if isinstance(node, s.Power) and not isinstance(node.exponent, s.Numeral)
+            else inner
+        )
         if isinstance(inner, s.Terms) and len(inner.terms) == 2 and inner.terms[0].text == "1":
             if isinstance(name := inner.terms[1].body, s.Name) and inner.terms[1].negative:
                 yield name.base
@@ -336,8 +413,15 @@ def _events(nodes: Sequence[s.Node]) -> Iterator[str]:
 
 def _contrasted(nodes: Sequence[s.Node]) -> Iterator[str]:
     for node in nodes:
-        if isinstance(node, s.Quotient | s.Factors) or (isinstance(node, s.Name) and node.separators):
-            parts = (part for child in node.children if not isinstance(child, s.Iterated) for part in child.names())
+        if isinstance(node, s.Quotient | s.Factors) or (
+            isinstance(node, s.Name) and node.separators
+        ):
+            parts = (
+                part
+                for child in node.children
+                if not isinstance(child, s.Iterated)
+                for part in child.names()
+            )
             names = [name for name in parts if name.args or isinstance(node, s.Name)]
             plain = {name.base.replace("P", "p") for name in names if not name.sub}
             yield from plain & {name.base.replace("P", "p") for name in names if name.sub}
@@ -346,7 +430,9 @@ def _contrasted(nodes: Sequence[s.Node]) -> Iterator[str]:
 def _dependences(nodes: Sequence[s.Node]) -> Iterator[tuple[str, str]]:
     for node in (node for node in nodes if isinstance(node, s.Differentiated)):
         body = s.bare(node.body)
-        body = s.bare(body.argument) if isinstance(body, s.Applied) and body.function in LOGS else body
+        body = (
+            s.bare(body.argument) if isinstance(body, s.Applied) and body.function in LOGS else body
+        )
         if isinstance(body, s.Name):
             yield from ((body.base, by.base) for by in node.by if isinstance(by, s.Name))
 
@@ -370,7 +456,9 @@ def _variables(uses: Mapping[str, tuple[s.Name, ...]]) -> tuple[dict[str, str], 
     for letters in places.values():
         for first, other in combinations(dict.fromkeys(letters), 2):
             ours, theirs = classes.setdefault(first, [first]), classes.setdefault(other, [other])
-            if ours is not theirs and not any(frozenset((a, b)) in apart for a in ours for b in theirs):
+            if ours is not theirs and not any(
+                frozenset((a, b)) in apart for a in ours for b in theirs
+            ):
                 ours += theirs
                 classes.update(dict.fromkeys(theirs, ours))
     return {letter: members[0] for letter, members in classes.items()}, joint

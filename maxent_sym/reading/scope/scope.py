@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.notation.grammar import parse
@@ -15,15 +15,16 @@ from maxent_sym.reading.script.descriptions import Trait
 from maxent_sym.words import Words
 
 
+@cache
 def family(base: str) -> str:
     """Authors mix `p` and `P` freely, so they are one name."""
     return base.replace("P", "p") if root(base) == "P" else base
 
 
 def letters_in(*nodes: s.Node) -> frozenset[str]:
-    return frozenset(family(t.text) for node in nodes for t in node.tokens if t.kind == "letter") | {
-        family(name.base) for node in nodes for name in node.names()
-    }
+    return frozenset(
+        family(t.text) for node in nodes for t in node.tokens if t.kind == "letter"
+    ) | {family(name.base) for node in nodes for name in node.names()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,8 @@ class Definition:
     origin: object = None  # the link that states it
     note: Words | None = None  # if the text only implies it, how to say so
     variables: frozenset[str] = frozenset()  # what it is optimised over, if it is an objective
+    is_optimiser: bool = False  # `θ = argmax …` gives θ no formula, and leaves it a variable
+    is_example: bool = False  # chosen for the moment: "for f(x) = x²"
 
     @cached_property
     def mentions(self) -> frozenset[str]:
@@ -108,7 +111,9 @@ class Names:
         """These letters, and all that their definitions mention."""
         reached, waiting = set(letters), list(letters)
         while waiting:
-            for definition in self.by_family.get(waiting.pop(), ()):
+            for definition in (
+                d for d in self.by_family.get(waiting.pop(), ()) if not d.is_optimiser
+            ):
                 waiting += definition.mentions - reached
                 reached |= definition.mentions
         return frozenset(reached)
@@ -129,14 +134,16 @@ class Names:
         if self.has(name, Trait.DISTRIBUTION) or name.base in self.letters.laws:
             return True
         is_usual = defaults.USUAL.get(root(name.base)) is Trait.DISTRIBUTION
-        return is_usual and ("|" in name.separators or any(isinstance(a, s.Comparison) for a in name.args))
+        return is_usual and (
+            "|" in name.separators or any(isinstance(a, s.Comparison) for a in name.args)
+        )
 
 
 _KINDS_OF_THING = frozenset(
     {Trait.NUMBER, Trait.MATRIX, Trait.SAMPLE, Trait.SUBSET, Trait.PROBABILITY, Trait.TEMPERATURE}
     | {Trait.DISTRIBUTION, Trait.NORMALISER, Trait.SOFTMAX, Trait.ENTROPY}
 )
-_OVERRIDING = {trait: _KINDS_OF_THING for trait in Trait} | {
+_OVERRIDING = dict.fromkeys(Trait, _KINDS_OF_THING) | {
     Trait.DISTRIBUTION: _KINDS_OF_THING - {Trait.SOFTMAX},
     Trait.NORMALISER: _KINDS_OF_THING | {Trait.CONSTANT},
     Trait.TEMPERATURE: _KINDS_OF_THING | {Trait.ARBITRARY, Trait.VECTOR, Trait.SOMETHING_ELSE},
@@ -168,6 +175,12 @@ class Scope:
 
     def assuming(self, *premises: Premise) -> Scope:
         return replace(self, premises=(*self.premises, *premises))
+
+    def without_examples(self) -> Scope:
+        kept = tuple(each for each in self.names.definitions if not each.is_example)
+        return (
+            self.with_names(definitions=kept) if len(kept) < len(self.names.definitions) else self
+        )
 
     def without(self, lapses: Callable[[Premise], bool]) -> Scope:
         return replace(self, premises=tuple(p for p in self.premises if not lapses(p)))

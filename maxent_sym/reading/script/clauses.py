@@ -72,7 +72,12 @@ def _unwrapped(tokens: Row) -> Row:
             before = [t for t in kept[-6 : len(kept) - braced] if t.text not in _GAPS][-1:]
             follows_sign = bool(before) and before[0].kind == "sign"
             cased = braced or "cases" in token.text
-            column = bool(kept) and kept[-1].text in ("[", "(")
+            body = takewhile(lambda later: later.kind != "end", tokens[at:])
+            column = (
+                bool(kept)
+                and kept[-1].text in ("[", "(")
+                and any(t.text in ("\\\\", "&") for t in body)
+            )
             matrix = column or token.text in ("bmatrix", "pmatrix", "vmatrix")
             matrix |= token.text == "matrix" and follows_sign
             values.append(any(values) or matrix or (cased and follows_sign))
@@ -228,5 +233,12 @@ def _glues(pending: Row, part: Row) -> bool:
         return True
     if part[0].kind == "sign" or part[0].text in _OPERATORS:
         return True
+    last = max((at + 1 for at in top_level(pending) if pending[at].kind == "sign"), default=0)
+    tail = [
+        pending[at]
+        for at in top_level(pending)
+        if at >= last and pending[at].text not in ("_", "^", "{")
+    ]
     optimises = pending[0].kind == "function" and not _has_sign(pending)
+    optimises |= bool(tail) and all(token.kind == "function" for token in tail)
     return optimises or (_has_sign(pending) and not _has_sign(part))

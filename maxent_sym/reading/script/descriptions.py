@@ -43,11 +43,16 @@ class Trait(Enum):
 
 _ADJECTIVES = {
     Trait.ARBITRARY: phrase("any|all|every|arbitrary", "任意|任何|一切|所有|任一"),
-    Trait.POSITIVE: phrase(r"(?<!non-)positive(?! (?:semi|def|class|sample|label|example))", "正数|正实数|为正|正的|恒正|大于[零0]"),
+    Trait.POSITIVE: phrase(
+        r"(?<!non-)positive(?! (?:semi|def|class|sample|label|example))",
+        "正数|正实数|为正|正的|恒正|大于[零0]",
+    ),
     Trait.NONNEGATIVE: phrase("non-?negative", "非负"),
     Trait.BINARY: phrase(r"binary(?! cl| cross| ent)|0 or 1|0/1", r"二值|0\s*或\s*1"),
     Trait.ONE_HOT: phrase("one[- ]hot|1-hot", "独热"),
-    Trait.UNNORMALISED: phrase(r"un-?normali[sz]ed|not normali[sz]ed", "未归一|没有归一|非归一|未经归一"),
+    Trait.UNNORMALISED: phrase(
+        r"un-?normali[sz]ed|not normali[sz]ed", "未归一|没有归一|非归一|未经归一"
+    ),
     Trait.UNIFORM: phrase("uniform", "均匀"),
     Trait.EMPIRICAL: phrase("empirical", "经验"),
 }
@@ -75,15 +80,31 @@ _NOUNS = {
     Trait.VECTOR: phrase("vectors?", "向量"),
     Trait.FUNCTION: phrase("functions?|convex|concave", "函数"),
     Trait.TEMPERATURE: phrase("temperatures?", "温度"),
-    Trait.SUBSET: phrase(r"subsets?|(?:data|training|test) ?sets?|(?:mini-?)?batch|event", "子集|[据练本]集|事件"),
+    Trait.SUBSET: phrase(
+        r"subsets?|(?:data|training|test) ?sets?|(?:mini-?)?batch|event", "子集|[据练本]集|事件"
+    ),
     Trait.SAMPLE: phrase("samples?|observations?|data points?", "样本|观测值?"),
-    Trait.LABEL: phrase("(?:true|correct|target|gold) (?:class|label)", "(?:真实|正确)的?(?:类别?|标签)"),
-    Trait.NUMBER: phrase(r"numbers?|scalars?|reals?|scores?|weights?|counts?", "实数|标量|正数|(?<=是)数$|^数$|得分|权重"),
+    Trait.LABEL: phrase(
+        "(?:true|correct|target|gold) (?:class|label)", "(?:真实|正确)的?(?:类别?|标签)"
+    ),
+    Trait.NUMBER: phrase(
+        r"numbers?|scalars?|reals?|scores?|weights?|counts?",
+        "实数|标量|正数|(?<=是)数$|^数$|得分|权重",
+    ),
 }
 _SIGNS = {Trait.POSITIVE, Trait.NONNEGATIVE}
-_NEUTRAL = phrase(r"model|fractions?|frequenc\w+|proportions?|shares?|likelihood|estimate|solution|target|marginal|joint|conditional", "模型|频率|比例|解")
-_PER_SAMPLE = phrase(r"samples?|examples?|trials?|coins?|instances?|points?|users?|items?|independent\w*|each", "样本|样例|试验|硬币|用户|独立")
-_PER_OUTCOME = phrase(r"states?|outcomes?|class(?:es)?|faces?|symbols?|values?|levels?|words?|picked|chosen", "态|结果|类|面|取值|符号|能级|词")
+_NEUTRAL = phrase(
+    r"model|fractions?|frequenc\w+|proportions?|shares?|likelihood|estimate|solution|target|marginal|joint|conditional",
+    "模型|频率|比例|解",
+)
+_PER_SAMPLE = phrase(
+    r"samples?|examples?|trials?|coins?|instances?|points?|users?|items?|independent\w*|each",
+    "样本|样例|试验|硬币|用户|独立",
+)
+_PER_OUTCOME = phrase(
+    r"states?|outcomes?|class(?:es)?|faces?|symbols?|values?|levels?|words?|picked|chosen",
+    "态|结果|类|面|取值|符号|能级|词",
+)
 _NEGATION = phrase(r"not|n't|no longer|non|never|without", "不再|不是|不必|不一定|并非|不")
 
 _LIST = rf"(?:\s*(?:[,，、]|and|和|与|及)?\s*(?:and\s*)?{FORMULA})*"
@@ -96,7 +117,10 @@ _ATTRIBUTE = re.compile(
     rf"(?P<words>(?:[A-Za-z][\w'/-]*\s+){{1,5}}|[^\W\d_]{{1,12}}\s*)(?:{FORMULA}\s*(?:[,，、]|and|和|与|及)\s*(?:and\s*)?)*$"
 )
 _COPULA = re.compile(r"(?:\b(?:is|are)|[为是]|记[为作])\s*$")
-_PREPOSITION = phrase(r"of|that|under|over|for|in|on|with|to(?! one| 1)|by|from|at|which|and (?=[§a-z]+ (?:is|be))|where|so|then|we|is|are|have|gets?", "[都有则得是且]|为(?!正)")
+_PREPOSITION = phrase(
+    r"of|that|under|over|for|in|on|with|to(?! one| 1)|by|from|at|which|and (?=[§a-z]+ (?:is|be))|where|so|then|we|is|are|have|gets?",
+    "[都有则得是且]|为(?!正)",
+)
 
 
 @dataclass(frozen=True)
@@ -113,7 +137,9 @@ def describe(setting: Setting, *, is_mention: bool) -> Description:
     denied: set[Trait] = set()
     if attribute := _ATTRIBUTE.search(setting.before):
         is_named = is_mention and _COPULA.search(attribute["words"])  # "the input law is $r$"
-        words = _PREPOSITION.split(_COPULA.sub("", attribute["words"]) if is_named else attribute["words"])[-1].strip()
+        words = _PREPOSITION.split(
+            _COPULA.sub("", attribute["words"]) if is_named else attribute["words"]
+        )[-1].strip()
         if not _NEGATION.search(words):
             traits |= _traits(words, at_end=True)
         if Trait.PROBABILITY in traits:  # "with probability $p_i$"
@@ -124,7 +150,10 @@ def describe(setting: Setting, *, is_mention: bool) -> Description:
         head = _PREPOSITION.split(words.split(FORMULA)[0], maxsplit=1)[0].strip()
         if "的" in words:  # in Chinese the noun comes last
             head = re.split("[且并而]", words.replace(FORMULA, ""))[0]
-        found = _traits(head, at_end="的" in words) | _traits(words.rpartition("且")[2], at_end=False) & _SIGNS
+        found = (
+            _traits(head, at_end="的" in words)
+            | _traits(words.rpartition("且")[2], at_end=False) & _SIGNS
+        )
         if re.match(r"(?:the )?number of|.*(?:个数|数目|[本别征]数|容量)$", words):
             found = {Trait.COUNT}
         if Trait.PROBABILITY in found or "probabilities" in head:
@@ -132,7 +161,11 @@ def describe(setting: Setting, *, is_mention: bool) -> Description:
         if Trait.FUNCTION in found and FORMULA in words:
             found.add(Trait.DEPENDENT)
         is_noun = re.match(r"(?:an?|the)\b|[^\W\d_a-zA-Z]", head)
-        if is_noun and not (found | _traits(words, at_end=False)) & {*_NOUNS, Trait.COUNT} and not _NEUTRAL.search(head):
+        if (
+            is_noun
+            and not (found | _traits(words, at_end=False)) & {*_NOUNS, Trait.COUNT}
+            and not _NEUTRAL.search(head)
+        ):
             found.add(Trait.SOMETHING_ELSE)
         negated = _NEGATION.search(predicate[0][: predicate.start("words")] + " " + head)
         (denied if negated and Trait.UNNORMALISED not in found else traits).update(found)
@@ -166,7 +199,9 @@ _SIZE = re.compile(
 
 def stated_size(prose: str) -> int | None:
     """The number of outcomes, if the prose gives just one: "a die has six faces"."""
-    words = {"两": 2} | {w: n for row in (_NUMERALS, "一二三四五六七八九十") for n, w in enumerate(row, 1)}
+    words = {"两": 2} | {
+        w: n for row in (_NUMERALS, "一二三四五六七八九十") for n, w in enumerate(row, 1)
+    }
     found = (english.lower() or chinese for english, chinese in _SIZE.findall(prose))
     sizes = {words.get(word) or int(word) for word in found}
     return sizes.pop() if len(sizes) == 1 else None

@@ -33,16 +33,19 @@ _CUES = {
     Cue.DEFINES: phrase(
         r"(?:re)?defin(?:e|es|ed|ing)|(?<!by )(?<!the )(?<!its )definition(?! of)|let(?!'s| us)"
         r"|denot\w+|abbreviat\w+|put|call|(?<!can )(?<!also )(?<!may )writ(?:e|ing)(?= *§| *$)"
-        r"|introduc(?:e|ing)",
+        r"|introduc(?:e|ing)|notation",
         r"(?<![据由按照用的])定义|(?<![登忘标笔日牢])记(?![住得录])|(?<![假题])设(?![计置])|引入|约定|构造",
     ),
     Cue.WHERE: phrase(r"where|(?:^|(?<=[,§])) *(?:and )?with|here|in which", "其中|这里|式中|此处"),
     Cue.ASSUMES: phrase(
-        r"subject to|such that|assum(?:e|es|ed|ing)|suppos(?:e|ing)|given that|we are given|provided"
+        r"subject to|such that(?= *$)|assum(?:e|es|ed|ing)|suppos(?:e|ing)|given that|we are given|provided"
         r"|under the \w* ?(?:constraint|condition|assumption)s?",
-        "假设|假定|已知|使得|约束(?:条件)?(?:为|是|如下)",
+        "假设|假定|已知|使得(?= *$)|约束(?:条件)?(?:为|是|如下)",
     ),
-    Cue.TAKES: phrase(r"for(?: all| any| every)?|(?:tak(?:e|ing)|choos(?:e|ing)|at|given)(?= *$)", "取|对于?"),
+    Cue.TAKES: phrase(
+        r"for(?: all| any| every)?|(?:tak(?:e|ing)|choos(?:e|ing)|(?:^|(?<=[,§])) *at|given)(?= *$)",
+        "取|对于?",
+    ),
     Cue.IF: phrase(r"if|iff|when|whenever|unless|until|while|case", "若|如果|当|直到"),
     Cue.SETS: phrase(r"set|sets|setting|requir(?:e|es|ing)|impos(?:e|ing)|equating", "令|要求"),
     Cue.RECALLS: phrase(
@@ -54,19 +57,22 @@ _CUES = {
         "更新|迭代|初始|初值|(?<![位设配])置",
     ),
     Cue.CONCLUDES: phrase(
-        r"hence|thus|therefore|then|so|gives?|giving|yield\w*|gets?|obtain\w*|follows|finds?"
+        r"hence|thus|therefore|then|so|gives?|giving|yield\w*|gets?|obtain\w*|(?<!as )follows|finds?"
         r"|becomes?|impl(?:y|ies)|have|shows?|leads?|arrive|end up|conclude|simplif\w+|in general",
         "得|所以|因此|因而|从而|于是|那么|则|故|即|可知|推出|解出|(?<![另设只没所含具共])有(?=[，, ]*$)|化简|一般",
     ),
     Cue.GOAL: phrase(
-        r"(?:to|will|'ll|shall) (?:prove|show|verify)|claim",
+        r"(?:to|will|'ll|shall|we|us) (?:now )?(?:prove|show|verify)|claim",
         r"(?:[要需求欲待]|下面|来|试)证明?",
     ),
 }
 # These are common words, and count only right before the formula.
 _ADJACENT = {Cue.WHERE: 3, Cue.TAKES: 2, Cue.IF: 3, Cue.SETS: 2}  # at most so many words between
+_THAT_IS = phrase(r"(?:that is|i\.e|namely)\W*$", r"(?:即|也就是)\W*$")
 _GLUE = phrase("and|also|as well as|or", "以及|并且|和|与|及|且|或")
-_THEOREM = phrase(r"(?:^|\n)\W*(?:theorem|lemma|proposition|corollary)", r"(?:^|\n)\W*(?:定理|引理|命题|推论)")
+_THEOREM = phrase(
+    r"(?:^|\n)\W*(?:theorem|lemma|proposition|corollary)", r"(?:^|\n)\W*(?:定理|引理|命题|推论)"
+)
 
 _DENIED_BEFORE = phrase(
     r"(?:not|n't|never) (?:\w+ )?(?:true|the case|follow|imply|conclude|write|say|mean)"
@@ -89,10 +95,14 @@ _DENIED_AFTER = re.compile(
 
 OTHERWISE = phrase("otherwise|else|off[- ](?:the )?diagonal", "否则|其[他余]情[况形]|非对角")
 OFF_DIAGONAL = phrase("off[- ](?:the )?diagonal", "非对角")
-CALL_IT = phrase(r"§[^§]{0,40}(?:call|denote) (?:it|this)(?: \w+)? *$", r"§[^§]{0,12}[记设][为作] *$")
+CALL_IT = phrase(
+    r"§[^§]{0,40}(?:call|denote) (?:it|this)(?: \w+)? *$", r"§[^§]{0,12}[记设][为作] *$"
+)
 NAMES_IT = phrase(r"^\W*the [\w -]{1,30} is(?: given by)?\W*$", r"^\W*\w{1,8}[为是]\W*$")
 ONLY_IF = phrase("iff|only (?:if|when)|exactly when", "仅当")
-IN_GENERAL = phrase("in general|generally|combin\\w+|both cases", "一般|综上|合并|合起来|统一")
+IN_GENERAL = phrase(
+    "in general|generally|general (?:form|case)|combin\\w+|both cases", "一般|综上|合并|合起来|统一"
+)
 ANOTHER_PROBLEM = phrase(
     r"(?:new|another|different|second) (?:problem|example|model|question)|likewise|similarly",
     "同理|类似地|另一个|再看",
@@ -115,7 +125,7 @@ APPROXIMATES = phrase(
     r"|Stirling|Taylor",
     "吸收|并入|合并|仍记|忽略|略去|省略|舍去|去掉|近似|泰勒",
 )
-CONDITIONAL = phrase("if|when|whenever", "若|如果|当")
+CONDITIONAL = phrase("if|when|whenever", "若|如果|当|时[，,]")
 SPECIAL_LAW = phrase(r"independen\w+|uniform\w*|determini\w+|i\.?i\.?d", "独立|均匀|等概")
 BASE_TWO = phrase(r"base[- ](?:2|two)|in bits", r"以\s*2\s*为底|底数[为是取]\s*2|单位[为是]比特")
 BASE_E = phrase(r"natural log\w*|in nats|base[- ]e", r"自然对数|以\s*e\s*为底")
@@ -127,6 +137,8 @@ def cue_of(setting: Setting, previous: Cue, *, display: bool, is_listed: bool) -
     `is_listed` says that the formula shares its sign with those before it, as in `h, t > 0`.
     """
     words = setting.introduction.rstrip(" \n:：")
+    if _THAT_IS.search(words) and _CUES[Cue.ASSUMES].search(words):
+        return Cue.ASSUMES  # "assume that the two means are equal, that is, …"
     found = [
         (match.end(), -match.start(), cue)
         for cue, pattern in _CUES.items()
@@ -139,6 +151,8 @@ def cue_of(setting: Setting, previous: Cue, *, display: bool, is_listed: bool) -
         goes_on_goal = in_list and previous is Cue.GOAL and cue in (Cue.CONCLUDES, Cue.RECALLS)
         states_goal = _THEOREM.search(setting.lead) and cue in (Cue.CONCLUDES, Cue.RECALLS)
         return Cue.GOAL if goes_on_goal or states_goal else cue
+    if opens_with_where(setting.before) and not display:
+        return Cue.WHERE
     if _THEOREM.search(setting.lead) or (in_list and previous is Cue.GOAL):
         return Cue.GOAL
     if not in_list or WORD.search(_GLUE.sub("", words)):
@@ -159,10 +173,18 @@ def _governs(cue: Cue, between: str, setting: Setting, *, is_listed: bool) -> bo
     if cue in _ADJACENT:
         english, chinese = (len(re.findall(p, between)) for p in ("[A-Za-z]+", r"[^\W\d_A-Za-z]"))
         is_closed = setting.after.lstrip().startswith("时")
-        is_near = english <= _ADJACENT[cue] and chinese <= (6 if is_closed else 2 * (cue is Cue.WHERE))
+        is_near = english <= _ADJACENT[cue] and chinese <= (
+            6 if is_closed else 2 * (cue is Cue.WHERE)
+        )
         is_spent = FORMULA in between and cue is not Cue.WHERE
-        breaks = re.search(r"[,，:：.。]|\bwe\b", between) and (cue is not Cue.WHERE or english + chinese)
+        breaks = re.search(r"[,，:：.。]|\bwe\b", between) and (
+            cue is not Cue.WHERE or english + chinese
+        )
         return is_near and not (is_spent or breaks)
+    if cue is Cue.ASSUMES and (
+        re.search("[.。]", between) or len(re.findall(r"[A-Za-z]+|[^\W\d_]{1,2}", between)) > 12
+    ):
+        return False
     ends_clause = bool(re.search("[,，;；]", between))
     return not ends_clause or (cue is not Cue.RECALLS and not WORD.search(between))
 
@@ -173,7 +195,9 @@ def opens_with_where(sentence: str) -> bool:
 
 def leads_on(after: str) -> bool:
     """Whether the rest of a sentence draws something from the formula before it."""
-    return bool(re.match(rf"\s*时|[^{FORMULA}]*{FORMULA}", after)) and not _GLUE.match(after.strip())
+    return bool(
+        re.match(rf"\s*(?:时|(?:[,，:：]|we |then )[^{FORMULA}]*{FORMULA}|{FORMULA})", after)
+    )
 
 
 def is_denied(setting: Setting) -> bool:
@@ -184,6 +208,9 @@ def is_denied(setting: Setting) -> bool:
         if not (_CORRECTED.search(rest) or re.search("[;；]|[,，].", rest.strip())):
             return True
     after = setting.after if WORD.search(setting.after) or "?" in setting.after else ""
-    pointing = re.match(r"(?i)\W*(?:but |however,? )?(?:this|that|which|[但可]?是?[这此上]|不成立)", setting.following)
+    pointing = re.match(
+        r"(?i)\W*(?:but |however,? )?(?:this|that|which|[但可]?是?[这此上]|不成立)",
+        setting.following,
+    )
     remark = after or (setting.following if pointing and FORMULA not in setting.after else "")
     return bool(_DENIED_AFTER.match(remark or setting.after))

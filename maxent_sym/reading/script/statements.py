@@ -1,6 +1,5 @@
 """A document as statements: chains of relations, each with the prose around it."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -167,7 +166,9 @@ class _Builder:
             chain.signs[len(chain.sides) - 1 :] = []
         elif adjacent and clause.opens_line and _breaks_inside(last.text, sides[0].text, signs):
             places = (*last.places, last.places[-1], *sides[0].places)
-            chain.sides[-1] = Side(f"{last.text} {sides[0].text}", places) if last.text else sides[0]
+            chain.sides[-1] = (
+                Side(f"{last.text} {sides[0].text}", places) if last.text else sides[0]
+            )
         else:
             return False
         chain.sides += sides[1:] if chain.sides else sides

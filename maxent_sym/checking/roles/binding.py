@@ -12,6 +12,7 @@ from maxent_sym.reading.scope.scope import (
     Names,
     Premise,
     Scope,
+    Standing,
     family,
     letters_in,
 )
@@ -65,7 +66,10 @@ def bind(scope: Scope, definition: Definition, *, is_new_form: bool = False) -> 
     if not is_new_form:
         is_changed = any(not (each.note or each.is_optimiser) for each in old)
         if is_changed:
-            kept = _without_dependants(kept, head, scope.section)
+            generic = names.definitions[: names.definitions.index(old[-1])]
+            later = [each for each in kept if each not in generic]
+            kept = [each for each in kept if each in generic]
+            kept += _without_dependants(later, head, scope.section)
         scope = scope.without(
             lambda p: (
                 mentions(p, head)
@@ -141,6 +145,17 @@ def released(scope: Scope, name: s.Name, *, everywhere: bool) -> Scope:
         if old
         else scope
     )
+
+
+def doubted(scope: Scope, name: s.Name) -> Scope:
+    """A letter that is introduced afresh may no longer have the value that an earlier section gave it."""
+
+    def is_stale(premise: Premise) -> bool:
+        is_own = premise.kind is Kind.VALUE and premise.left.text == name.text
+        return is_own and premise.section != scope.section
+
+    premises = (replace(p, standing=Standing.POSSIBLE) if is_stale(p) else p for p in scope.premises)
+    return replace(scope, premises=tuple(premises))
 
 
 def end_problem(scope: Scope) -> Scope:

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from maxent_sym.checking.link import EQUALS, Chain, Link
 from maxent_sym.checking.roles import declarations, problems
+from maxent_sym.checking.roles.binding import bind
 from maxent_sym.checking.roles.definitions import as_head, define_ahead, is_value
 from maxent_sym.checking.roles.links import given, judge_link
 from maxent_sym.checking.roles.prose import stated
 from maxent_sym.checking.verdicts.claims import Outcome, unchecked
 from maxent_sym.logic.step import Verdict
 from maxent_sym.reading.notation import syntax as s
-from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing
+from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing, family, letters_in
 from maxent_sym.reading.script import phrases
 from maxent_sym.reading.script.phrases import Cue
 from maxent_sym.words import Words
@@ -196,11 +197,27 @@ def _concluded(scope: Scope, chain: Chain, outcomes: Sequence[Outcome]) -> Scope
     )
     if chain.cue is not Cue.GOAL and all(link.sign in EQUALS for link in chain.links):
         scope = scope.assuming(*_overall(scope, chain, standing, len(standings)))
+        scope = _with_closed_form(scope, chain, outcomes)
         scope = _with_derivative(scope, chain, standing, is_set=len(judged) < len(chain.links))
     results = [
         p for p in scope.premises if p.kind is Kind.RESULT and p.standing is not Standing.USUAL
     ]
     return scope.without(results[:-MOST_RESULTS].__contains__)
+
+
+def _with_closed_form(scope: Scope, chain: Chain, outcomes: Sequence[Outcome]) -> Scope:
+    """After `g(w) = L(P_w, w) = …` has put the solution in, g is the last side."""
+    own = next((d for d in scope.names.definitions if d.origin == chain.links[0]), None)
+    proofs = [outcome.success for outcome in outcomes[1:]]
+    if own is None or own.variables or not proofs or not all(proofs):
+        return scope
+    used = {premise.kind for proof in proofs if proof for premise in proof.premises}
+    solved = {family(name.base) for name in own.body.names() if name.sub} & scope.unknowns
+    if used.isdisjoint({Kind.STATIONARITY, Kind.RESULT}) or not solved - letters_in(chain.nodes[-1]):
+        return scope
+    if not own.head.args or any(each.standing is not Standing.STATED for each in outcomes[1:]):
+        return scope
+    return bind(scope, replace(own, body=chain.nodes[-1]), is_new_form=True)
 
 
 def _overall(scope: Scope, chain: Chain, standing: Standing, count: int) -> Iterator[Premise]:

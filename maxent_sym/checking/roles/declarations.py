@@ -90,7 +90,8 @@ def case_of(chain: Chain, letters: Letters) -> s.Comparison | None:
     in_scripts = {node.text for uses in letters.uses.values() for use in uses for node in use.sub}
     if not all(letters.is_index(node.text) or node.text in in_scripts for node in nodes):
         return None
-    if not any(letters.is_index(node.text) for node in nodes):
+    is_index = any(letters.is_index(node.text) for node in nodes)
+    if not (is_index or all(n.text.islower() and n.text not in letters.numbers for n in nodes)):
         return None
     return s.Comparison((*nodes[0].tokens, *nodes[1].tokens), nodes[0], signs[0].symbol, nodes[1])
 

@@ -35,6 +35,7 @@ from maxent_sym.reading.script.descriptions import Trait
 from maxent_sym.reading.script.phrases import Cue
 from maxent_sym.words import Words
 
+_NEXT = (r"\mathrm{new}", "t+1")  # the marks of an iteration's next value
 _NORMALISES = Words("${name}$ makes ${law}$ sum to 1", "${name}$ 使 ${law}$ 的总和为 1")
 
 
@@ -73,7 +74,8 @@ def plain_form(head: s.Name, scope: Scope) -> str | None:
         n.text.startswith(r"\mathrm") and n.text.lower()[8:-1] not in ("opt", "mle", "ml", "map")
         for n in head.sub
     )
-    if is_label or head.sup or (head.base.startswith(r"\hat") and _is_data(head, scope)):
+    is_next = all(n.text in _NEXT for n in head.sup)
+    if is_label or not is_next or (head.base.startswith(r"\hat") and _is_data(head, scope)):
         return None
     marks = ("", *head.separators)
     inner = "".join(mark + argument.text for mark, argument in zip(marks, head.args, strict=False))
@@ -112,6 +114,8 @@ def status_of(head: s.Name, body: s.Node, scope: Scope) -> Status:
         isinstance(x, Unknown) and x.opaque for x in meaning.symbols
     ):
         return Status.TEXTBOOK
+    if meaning is not None and not all(isinstance(a, s.Name | s.Comparison) for a in head.args):
+        return Status.TIED  # nobody defines `E[p / q]`
     if all(
         isinstance(side, s.Name) and side.letter and side.base in names.letters.uses
         for side in (head, body)
@@ -341,7 +345,7 @@ def _is_array(head: s.Name, names: Names) -> bool:
         for use in laws.forms_of(head, names.letters)
         if shape(use)[1] == shape(head)[1] and len(use.args) == len(head.args)
     )
-    return names.is_law(head) or any(not _has_literal(use) for use in forms)
+    return (names.is_law(head) and bool(head.args)) or not all(map(_has_literal, forms))
 
 
 def _has_numeric_parameter(head: s.Name, names: Names) -> bool:
@@ -526,6 +530,7 @@ def define_ahead(scope: Scope, chains: Sequence[Chain]) -> Scope:
             and chain.cue is Cue.NONE
             and (
                 names.has(head, Trait.NORMALISER)
+                or (chain.statement.setting.sentence == sentence + 1 and head.key not in scope.used)
                 or phrases.NAMES_IT.search(chain.statement.setting.before)
             )
         )

@@ -270,7 +270,9 @@ def _roughly(trial: Trial, head: s.Name, status: Status) -> Judged | None:
 def _of_head(trial: Trial, head: s.Name, status: Status) -> Judged | None:
     link, scope = trial.link, trial.scope
     is_said = link.cue in _DEFINING or link.sign == "≔"
-    if (link.cue is Cue.UPDATES and status is not Status.DEFINED) or _updates(link, head):
+    is_solved = status is Status.SOUGHT and not is_value(link.right)
+    is_update = link.cue is Cue.UPDATES and status is not Status.DEFINED
+    if (is_update and not (is_solved and _is_closed_form(link, head, scope))) or _updates(link, head):
         return Judged(given(_UPDATE), scope)
     if link.cue is Cue.GOAL and link.sign != "≔":
         return None
@@ -279,7 +281,8 @@ def _of_head(trial: Trial, head: s.Name, status: Status) -> Judged | None:
         and status is not Status.NEW
         and (not head.args or isinstance(link.right, s.Name))
     )
-    if is_condition and not (status is Status.NEW and (is_value(link.right) or head.args)):
+    is_given_value = is_value(link.right) and link.cue is not Cue.IF
+    if is_condition and not (status is Status.NEW and (is_given_value or head.args)):
         return None
     if isinstance(link.right, s.Optimum) and status is Status.DEFINED and plain_form(head, scope):
         return Judged(given(_DEFINES.fill(name=head.text)), scope)
@@ -307,6 +310,11 @@ def _of_head(trial: Trial, head: s.Name, status: Status) -> Judged | None:
     if is_said or (status is Status.TEXTBOOK and _spells_out(link, head, scope)):
         return _defined(trial, head, define(scope, link, head, body_of(link, scope)))
     return _restated(trial, head)
+
+
+def _is_closed_form(link: Link, head: s.Name, scope: Scope) -> bool:
+    """An update that does not use the old value is a solution, which can be checked."""
+    return family(root(head.base)) not in scope.names.reach(letters_in(link.right))
 
 
 def _updates(link: Link, head: s.Name) -> bool:
@@ -371,7 +379,7 @@ def _new(trial: Trial, head: s.Name, *, is_said: bool) -> Judged:
         and not is_opaque(link.right, scope.names)
     ):
         differentiates = any(isinstance(node, s.Differentiated) for node in link.right.walk())
-        outcome = judge_claim(trial, restates=differentiates)
+        outcome = judge_claim(trial, restates=differentiates or link.cue is Cue.CONCLUDES)
         return Judged(outcome, _with_result(scope, link, head, outcome))
     if is_concluded and (is_used or is_marked):
         note = _NOT_PROVED.fill(fact=str(link.claim), line=link.line)
@@ -417,7 +425,7 @@ def _with_result(scope: Scope, link: Link, head: s.Name, outcome: Outcome) -> Sc
         else Kind.RESULT
     )
     return _rounded(scope, link, outcome).assuming(
-        link.premise(scope, kind, outcome.standing, head)
+        outcome.premise(link, scope, kind, head)
     )
 
 
@@ -455,9 +463,7 @@ def _result(trial: Trial, head: s.Name) -> Judged:
     ):
         return _defined(trial, head, define(trial.scope, link, head, link.at + 1))
     premise = replace(
-        link.premise(
-            scope, Kind.RESULT, outcome.standing, name if isinstance(name, s.Name) else None
-        ),
+        outcome.premise(link, scope, Kind.RESULT, name if isinstance(name, s.Name) else None),
         left=name,
     )
     if is_named and not is_value(link.right):
@@ -503,6 +509,7 @@ def _restated(trial: Trial, head: s.Name) -> Judged:
     is_sure = (
         (is_concluded and (is_here or is_related) and not (own and own[0].note))
         or (is_fresh and not phrases.WORD.search(link.chain.statement.setting.lead))
+        or (is_fresh and any(isinstance(n, s.Differentiated) for n in link.right.walk()))
         or not own
     )
     outcome = judge_claim(trial, restates=is_sure)
@@ -551,7 +558,7 @@ def _is_related(old: Definition, link: Link, scope: Scope) -> bool:
 
 def _is_assumed(link: Link, scope: Scope) -> bool:
     """Words earn it. So does bounding a letter that has no formula, as `β > 0` does."""
-    if link.cue is Cue.GOAL:
+    if link.cue is Cue.GOAL or (link.sign == "≈" and not link.is_first):
         return False
     sides = (link.left, link.right)
     is_bound = link.sign in "<>≤≥≠" and any(map(is_value, sides))
@@ -574,7 +581,8 @@ def _is_assumed(link: Link, scope: Scope) -> bool:
     ]
     if symbols == [frozenset()] * 2 and not any(isinstance(side, s.Name) for side in sides):
         return False  # plain arithmetic is right or wrong, whatever is said of it
-    is_identity = bool(symbols[0]) and symbols[0] == symbols[1]
+    is_order = link.sign in "<>≤≥" and all(isinstance(side, s.Name) for side in sides)
+    is_identity = bool(symbols[0]) and symbols[0] == symbols[1] and not is_order
     is_plain = any(is_value(side) or isinstance(side, s.Name) for side in sides) and not is_identity
     is_plain &= not any(
         isinstance(node, s.Differentiated) for side in sides for node in side.walk()
@@ -589,7 +597,9 @@ def _is_assumed(link: Link, scope: Scope) -> bool:
         return not is_identity and not differentiates and (link.is_first or is_plain)
     is_solving = not scope.unknowns.isdisjoint(letters_in(*sides) - {"p"})
     is_stated = link.is_first or (link.is_last and is_value(link.right))
-    is_shaped = all(_is_plain_side(side, scope) for side in sides) or is_value(link.right)
+    is_shaped = all(_is_plain_side(side, scope) for side in sides) or (
+        is_value(link.right) and (link.sign == "=" or isinstance(link.left, s.Terms))
+    )
     is_known = (
         isinstance(link.left, s.Name)
         and status_of(link.left, link.right, scope) is Status.DEFINED
@@ -634,7 +644,7 @@ def _assumed(trial: Trial) -> Judged:
         and outcome.standing is Standing.STATED
     ):
         return Judged(
-            outcome, scope.assuming(link.premise(scope, Kind.RESULT)) if link.sign == "=" else scope
+            outcome, scope.assuming(outcome.premise(link, scope, Kind.RESULT)) if link.sign == "=" else scope
         )
     kind = _LASTING.get(link.cue, Kind.CONSTRAINT if link.sign == "=" else Kind.ASSUMPTION)
     subject = as_head(link.left, scope.names) if link.sign == "=" else None
@@ -705,6 +715,6 @@ def _recorded(link: Link, scope: Scope, outcome: Outcome) -> Judged:
     ):
         return Judged(outcome, scope)
     subject = as_head(link.left, scope.names) if link.sign in EQUALS else None
-    return Judged(
-        outcome, scope.assuming(link.premise(scope, Kind.RESULT, outcome.standing, subject))
-    )
+    may_be_case = outcome.is_refuted and not outcome.step.verdict.is_fault
+    kind = Kind.CASE if may_be_case and phrases.CONDITIONAL.search(link.chain.sentence) else Kind.RESULT
+    return Judged(outcome, scope.assuming(outcome.premise(link, scope, kind, subject)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from maxent_sym.checking.link import Chain, parsed
 from maxent_sym.checking.roles import declarations
-from maxent_sym.checking.roles.binding import bind, released
+from maxent_sym.checking.roles.binding import bind, doubted, released
 from maxent_sym.reading.elaboration.laws import forms_of
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope import defaults
@@ -81,7 +81,7 @@ def _after_cases(scope: Scope, chains: Sequence[Chain]) -> Scope:
             kept.append(replace(premise, sentence=setting.sentence))
         elif age <= LINGERING:
             kept.append(replace(premise, standing=Standing.POSSIBLE))
-    return replace(scope, premises=tuple(kept))
+    return replace(scope, premises=tuple(kept)).without(lambda _: False)
 
 
 def _described(scope: Scope, chains: Sequence[Chain], at: int) -> Scope:
@@ -99,6 +99,8 @@ def _described(scope: Scope, chains: Sequence[Chain], at: int) -> Scope:
         traits &= {Trait.LABEL, Trait.BINARY}
     if not (traits or said.denied):
         return scope
+    if not chain.links:
+        scope = doubted(scope, name)
     if Trait.ARBITRARY in traits or (chain.cue is Cue.DEFINES and not chain.statement.signs):
         scope = released(scope, name, everywhere=Trait.ARBITRARY in traits)
     general_ = {Trait.ARBITRARY} if said.denied else set()
@@ -225,8 +227,10 @@ def _formula(
         )
     if Trait.SIGMOID in traits and argument is not None:
         return name.text, rf"\frac{{1}}{{1 + e^{{-({argument.text})}}}}"
-    if Trait.SAMPLE_MEAN in traits:
-        letter = argument.base if isinstance(argument, s.Name) else root(name.base)
+    has_law = any(names.is_law(use) for uses in names.letters.uses.values() for use in uses)
+    if Trait.SAMPLE_MEAN in traits or (Trait.MEAN in traits and not has_law):
+        is_barred = name.base != root(name.base)
+        letter = argument.base if isinstance(argument, s.Name) and not is_barred else root(name.base)
         for use in names.letters.uses.get(letter, ()):
             if (
                 len(use.sub) == 1

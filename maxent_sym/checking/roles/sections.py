@@ -32,6 +32,8 @@ def enter(scope: Scope, section: Section) -> tuple[Scope, list[Chain]]:
     scope = replace(
         scope, size=stated_size(section.prose) or (None if section.level else scope.size)
     )
+    if phrases.FEATURES_NOT_NEGATIVE.search(section.prose):
+        scope = scope.with_names(features_are_positive=True)
     return scope.with_names(letters=letters), chains
 
 
@@ -48,7 +50,7 @@ def _closed(scope: Scope, section: Section) -> Scope:
     scope = replace(scope, is_titled=scope.is_titled or section.level == 1)
     if is_title:
         scope = replace(scope, derivatives=(), unknowns=frozenset(), rounded=frozenset())
-        return scope.with_names(traits={}, in_bits=False)
+        return scope.with_names(traits={}, in_bits=False, features_are_positive=False)
     return scope.with_names(traits=traits)
 
 
@@ -86,12 +88,13 @@ def _chains(statements: Sequence[Statement], names: Names) -> list[Chain]:
 
 
 def _sides(chains: Sequence[Chain]) -> list[s.Node]:
-    """A letter that is only mentioned, or only said to lie in a set, is not thereby a number."""
+    """A letter that is only mentioned, compared with another or said to lie in a set is not thereby a number."""
     found = []
     for chain in chains:
         signs = [sign.symbol for sign in chain.statement.signs]
-        if not declarations.is_declaration(chain) and not chain.statement.directive == "skip":
-            found += [node for node in chain.nodes if signs or not s.letter_of(node)]
+        if not declarations.is_declaration(chain) and chain.statement.directive != "skip":
+            is_case = len(signs) <= 1 and all(map(s.letter_of, chain.nodes))
+            found += [] if is_case else chain.nodes
     return [node for node in found if not isinstance(node, s.Unread)]
 
 

@@ -6,6 +6,7 @@ what differs. And the relation must be a claim, which a condition or a new defin
 
 from dataclasses import dataclass
 
+from maxent_sym.checking.verdicts import numbers
 from maxent_sym.checking.verdicts.obligation import Obligation, arrays
 from maxent_sym.checking.verdicts.trial import Read, Trial
 from maxent_sym.logic.decide import decide, refute, simplified
@@ -126,7 +127,8 @@ def _is_unread(premise: Premise, trial: Trial) -> bool:
 
 def _is_hard_to_meet(premise: Premise, trial: Trial, read: Read) -> bool:
     """A constraint with an unknown of its own is met by choosing that one, as a target is."""
-    if premise.standing is Standing.POSSIBLE and premise.section != trial.scope.section:
+    is_old = premise.standing is Standing.POSSIBLE and premise.section != trial.scope.section
+    if is_old or premise.sign == "≈":
         return True
     own = read_premise(premise, trial.scope.names)
     if premise.kind is not Kind.CONSTRAINT or own is None:
@@ -193,9 +195,13 @@ def is_surely_claimed(trial: Trial, refuted: Refutation, *, restates: bool) -> b
     if (
         strangers
         or phrases.APPROXIMATES.search(chain.sentence)
-        or any(_is_special(x, trial) for x in left | right)
+        or any(_is_special(x, trial) for x in (left ^ right if chain.differentiates else left | right))
     ):
         return False
+    if phrases.UNIVERSAL.search(setting.introduction) and link.cue in (Cue.NONE, Cue.CONCLUDES) and link.is_first:
+        return True
+    if not isinstance(link.left, s.Name) and numbers.closed(goal):
+        return True
     has_law = bool(trial.readings[0].elaborated.trace.laws)
     if has_law and phrases.SPECIAL_LAW.search(setting.lead[-200:] + chain.sentence):
         return False
@@ -209,6 +215,8 @@ def is_surely_claimed(trial: Trial, refuted: Refutation, *, restates: bool) -> b
             is_plain[0]
             or (is_plain[1] and link.is_last and link.sign == "=" and not chain.differentiates)
         )
+    if phrases.DERIVES.search(setting.introduction) and not isinstance(link.left, s.Name):
+        return True
     if (
         all(isinstance(side, s.Name) for side in (link.left, link.right))
         and left != right
@@ -242,6 +250,9 @@ def is_surely_claimed(trial: Trial, refuted: Refutation, *, restates: bool) -> b
     names_members = bool(vocabulary(goal.claim.difference).members)
     if left == right:
         return is_concluded or not names_members
+    is_rewritten = not any(isinstance(side, s.Name | s.Iterated) for side in (link.right,)) and right and right <= left
+    if is_rewritten and chain.statement.display and not trial.scope.unknowns and not names_members and link.sign == "=":
+        return True
     is_bound = link.sign != "=" and not (left and right)
     is_closed = all(
         x in tied or _is_general(x, trial) or (_is_law(x, trial) and (is_bound or left & right))
@@ -253,6 +264,14 @@ def is_surely_claimed(trial: Trial, refuted: Refutation, *, restates: bool) -> b
         and not names_members
         and (is_concluded or (chain.statement.display and (is_bound or is_described)))
     )
+
+
+def may_be_special(trial: Trial) -> bool:
+    """A bound on an optimum or an iterate holds because of what that is, which we are not told."""
+    link, names = trial.link, trial.scope.names
+    own = (name for side in (link.left, link.right) for name in side.names())
+    marked = (n for n in own if "^{" in n.base or any(isinstance(x, s.Terms) for x in n.sup))
+    return link.sign != "=" and any(family(n.base) not in names.by_family for n in marked)
 
 
 def has_strangers(goal: Obligation) -> bool:
@@ -318,4 +337,4 @@ def _is_general(symbol: Symbol, trial: Trial) -> bool:
     if not isinstance(symbol, Unknown) or symbol.name is None:
         return False
     said = trial.scope.names.said_of(symbol.name)
-    return bool(said & {Trait.ARBITRARY, Trait.PROBABILITY, Trait.SUBSET})
+    return bool(said & {Trait.ARBITRARY, Trait.SIGNED, Trait.PROBABILITY, Trait.SUBSET})

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from maxent_sym.checking.link import Link
 from maxent_sym.checking.mistakes import does_not_hold, dropped_constant
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake
@@ -10,6 +11,7 @@ from maxent_sym.checking.verdicts.alarms import (
     Refutation,
     has_strangers,
     is_surely_claimed,
+    may_be_special,
     refutation,
 )
 from maxent_sym.checking.verdicts.proportions import proportional
@@ -18,8 +20,8 @@ from maxent_sym.checking.verdicts.trial import Success, Trial
 from maxent_sym.logic.decide import PROVED
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.step import Step, Verdict
-from maxent_sym.reading.notation.syntax import Differentiated, Unreadable
-from maxent_sym.reading.scope.scope import Standing
+from maxent_sym.reading.notation.syntax import Differentiated, Name, Unreadable
+from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing
 from maxent_sym.reading.script.phrases import ANOTHER_PROBLEM
 from maxent_sym.words import Words
 
@@ -53,6 +55,15 @@ class Outcome:
             if self.step.verdict is Verdict.PROVED and not leans
             else Standing.UNCHECKED
         )
+
+
+    def premise(
+        self, link: Link, scope: Scope, kind: Kind, subject: Name | None = None
+    ) -> Premise:
+        """The claim, for later steps to use for as long as its conditions hold."""
+        kind = Kind.CASE if scope.cases and kind is Kind.RESULT else kind
+        conditions = self.success.conditions if self.success else frozenset()
+        return replace(link.premise(scope, kind, self.standing, subject), rests_on=conditions)
 
 
 def unchecked(why: str) -> Outcome:
@@ -118,7 +129,7 @@ def _unproved(trial: Trial, *, restates: bool) -> Outcome:
     is_elsewhere = trial.link.is_first and ANOTHER_PROBLEM.search(
         trial.link.chain.statement.setting.lead
     )
-    if is_elsewhere and not isinstance(trial.link.left, Differentiated):
+    if (is_elsewhere and not isinstance(trial.link.left, Differentiated)) or may_be_special(trial):
         return Outcome(Step(verdict=Verdict.UNCHECKED, message=_NOT_GENERAL), is_refuted=True)
     repair = find_repair(trial, refuted.premises, _evidence(refuted) if not is_sure else None)
     if not (is_sure or repair):

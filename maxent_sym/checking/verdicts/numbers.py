@@ -90,11 +90,11 @@ def judge_decimals(trial: Trial) -> Step | None:
     usual, *others = trial.readings
     for premises in trial.tiers:
         goal = trial.obligation(usual, premises)
-        if closed := _closed(goal):
+        if values := closed(goal):
             break
     else:
         return None
-    (left, right), assumes = closed
+    (left, right), assumes = values
     gap, slack = abs(left - right), _slack(goal, rounded, left - right)
     result = lone_number(link.right)
     if result and result[1].text.isdigit() and link.sign == "≈":
@@ -109,7 +109,7 @@ def judge_decimals(trial: Trial) -> Step | None:
         return step
     for read in others:
         other = trial.obligation(read, premises)
-        if (found := _closed(other)) and abs(found[0][0] - found[0][1]) <= LEEWAY * slack:
+        if (found := closed(other)) and abs(found[0][0] - found[0][1]) <= LEEWAY * slack:
             return Step(verdict=Verdict.UNCHECKED, message=_OTHER_BASE)
     digits = len(result[1].text.partition(".")[2]) if result else 4
     is_short = (
@@ -130,7 +130,7 @@ def judge_decimals(trial: Trial) -> Step | None:
     return wrong_number.reported(step, trial.claim.left, left, right, digits or 2)
 
 
-def _closed(goal: Obligation) -> tuple[tuple[float, float], tuple[str, ...]] | None:
+def closed(goal: Obligation) -> tuple[tuple[float, float], tuple[str, ...]] | None:
     """The value of each side, if the facts are proved to fix it, and what that rests on."""
     values, assumes = [], []
     for side, form in zip(

@@ -61,6 +61,13 @@ class Success:
         return [*filter(None, used), *self.read.elaborated.trace.solutions]
 
     @property
+    def conditions(self) -> frozenset[Premise]:
+        """The stated conditions that the proof needs, directly or through an earlier result."""
+        passing = (Kind.CASE, Kind.CHOICE, Kind.VALUE, Kind.ASSUMPTION)
+        own = frozenset(p for p in self.premises if p.text and p.kind in passing)
+        return own.union(*(premise.rests_on for premise in self.premises))
+
+    @property
     def assumes(self) -> tuple[str, ...]:
         put_in = (self.obligation.citation(p) for p in self.read.elaborated.trace.solutions)
         return tuple(dict.fromkeys([*self.obligation.cited(self.proof), *put_in, *self.read.notes]))
@@ -147,7 +154,9 @@ class Trial:
             for n in nodes
         ):
             return ()
-        reached = self.scope.names.reach(self.letters)
+        names = self.scope.names
+        used = (d for x in names.reach(self.letters) for d in names.by_family.get(x, ()))
+        reached = self.letters.union(*(each.mentions - each.dummies for each in used))
         return tuple(case for case in self.scope.cases if letters_in(case) <= reached)
 
     @cached_property

@@ -215,6 +215,8 @@ def of_symbol(
     if name is None or not names.by_convention or names.is_law(name):
         return
     said = names.said_of(name)
+    if Trait.SIGNED in said:
+        return
     if Trait.PROBABILITY in said or (name.base in names.letters.events and name.base in "pqP"):
         yield bounded(">", 0), Standing.USUAL
         yield bounded("<", 1), Standing.USUAL
@@ -225,7 +227,7 @@ def of_symbol(
     ):
         yield bounded(">", 0), Standing.USUAL
     elif (
-        name.base == defaults.FEATURES
+        (name.base == defaults.FEATURES or names.features_are_positive)
         and name.sub
         and name.args
         and not said - {Trait.FUNCTION, Trait.SOMETHING_ELSE}

@@ -106,6 +106,8 @@ def _whole(law: s.Name, site: Site, drawn: Sequence[s.Node], hints: Sequence[str
     forms = [
         u for u in laws.forms_of(law, site.letters) if u.args or shape(u)[1] == shape(law)[1] + 1
     ]
+    if any(use.args for use in forms):
+        forms = [u for u in forms if u.args or site.letters.is_index((*u.sub, *u.sup)[-1].text)]
     if not forms:  # like any other distribution of the section
         forms = [
             u
@@ -116,7 +118,7 @@ def _whole(law: s.Name, site: Site, drawn: Sequence[s.Node], hints: Sequence[str
     forms = [
         u
         for u in forms
-        if all(s.letter_of(o) or not u.args or _is_plain_value(o) for o in _outcomes(u, site))
+        if all(s.letter_of(o) or _is_plain_value(o) for o in _outcomes(u, site))
     ]
 
     def misfit(use: s.Name) -> tuple[bool, ...]:
@@ -300,7 +302,7 @@ def _measure_of(name: s.Name, bodies: Sequence[s.Node], site: Site) -> Measure:
             inner = measure(node.right, drawn, bodies, here, averaged=False)
         elif as_law(script, here) or not _is_variable(node, site):
             inner = measure(
-                script,
+                _with_parameter(node, here) or script,
                 (),
                 bodies,
                 here,
@@ -315,6 +317,14 @@ def _measure_of(name: s.Name, bodies: Sequence[s.Node], site: Site) -> Measure:
     if found or (law := _usual_law(site)) is None:
         raise s.Unreadable(_UNKNOWN_LAW.fill(law=name.key))
     return measure(law, drawn, bodies, site, averaged=_is_feature(bodies))
+
+
+def _with_parameter(node: s.Node, site: Site) -> s.Name | None:
+    """The `p_θ` that `E_θ` is short for."""
+    uses = (use for forms in site.letters.uses.values() for use in forms if use.args)
+    fitting = (u for u in uses if [n.text for n in u.sub] == [node.text] and site.names.is_law(u))
+    law = None if as_law(node, site) else next(fitting, None)
+    return law and replace(law, args=(), separators=())
 
 
 def _is_variable(node: s.Node, site: Site) -> bool:

@@ -220,7 +220,7 @@ class _Builder:
                 intervals[0].template.partition(":")[2].rstrip("?"),
                 self._count(intervals[0]),
             )
-        elif self.outcomes and any(_is_outcome(k) for k in held):
+        elif self.outcomes and (last > 1 or any(_is_outcome(k) for k in held)):
             size = self.outcomes
         size = size or next((n for symbol, n in self.listed.items() if (symbol, 0) in held), None)
         while any(sort.name == name for sort in self.sorts.values()):

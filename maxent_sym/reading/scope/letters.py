@@ -384,6 +384,7 @@ def _raised(nodes: Sequence[s.Node], indices: frozenset[str]) -> Iterator[str]:
 
 
 def _laws(nodes: Sequence[s.Node]) -> Iterator[str]:
+    called = {node.base for node in nodes if isinstance(node, s.Name) and node.args}
     for node in nodes:
         if isinstance(node, s.Name) and r"\|" in node.separators:
             yield from (arg.base for arg in node.args if isinstance(arg, s.Name) and arg.args)
@@ -392,7 +393,7 @@ def _laws(nodes: Sequence[s.Node]) -> Iterator[str]:
         elif isinstance(node, s.Name) and node.base in ("E", r"\mathbb{E}") and node.args:
             for script in node.sub:
                 law = script.right if isinstance(script, s.Comparison) else script
-                if isinstance(law, s.Name) and (law.args or law.base == "Q"):
+                if isinstance(law, s.Name) and (law.args or law.base == "Q" or (law is not script and law.base in called)):
                     yield law.base
 
 

@@ -44,6 +44,10 @@ class Definition:
     def mentions(self) -> frozenset[str]:
         return letters_in(self.body)
 
+    @cached_property
+    def dummies(self) -> frozenset[str]:
+        return frozenset(n.letter for n in self.body.walk() if isinstance(n, s.Binder))
+
 
 class Kind(Enum):
     ASSUMPTION = auto()  # holds until one of its letters is bound anew
@@ -79,6 +83,7 @@ class Premise:
     variables: frozenset[str] = frozenset()  # those that the objective is differentiated by
     size: int | None = None  # of the list that it is an entry of
     universal: tuple[str, ...] = ()  # letters that it holds for every value of
+    rests_on: frozenset[Premise] = frozenset()  # the conditions that it lapses with
 
     @cached_property
     def mentions(self) -> frozenset[str]:
@@ -93,6 +98,7 @@ class Names:
     definitions: tuple[Definition, ...] = ()
     traits: Mapping[str, frozenset[Trait]] = field(default_factory=dict)
     in_bits: bool = False  # whether `\log` is to base 2
+    features_are_positive: bool = False  # whether the prose says that none is negative
     by_convention: bool = True  # whether what is usual may go without saying
     memo: dict[object, object] = field(default_factory=dict, init=False, repr=False)
 
@@ -183,4 +189,5 @@ class Scope:
         )
 
     def without(self, lapses: Callable[[Premise], bool]) -> Scope:
-        return replace(self, premises=tuple(p for p in self.premises if not lapses(p)))
+        kept = {premise: None for premise in self.premises if not lapses(premise)}
+        return replace(self, premises=tuple(p for p in kept if p.rests_on <= kept.keys()))

@@ -11,6 +11,7 @@ from maxent_sym.reading.script.sentences import FORMULA, Setting
 
 class Trait(Enum):
     ARBITRARY = auto()  # "for any μ": whatever was known of the letter no longer holds
+    SIGNED = auto()  # may be negative, whatever its letter suggests
     POSITIVE = auto()
     NONNEGATIVE = auto()
     BINARY = auto()
@@ -22,6 +23,7 @@ class Trait(Enum):
     SIGMOID = auto()
     NORMALISER = auto()
     SAMPLE_MEAN = auto()
+    MEAN = auto()  # of samples, unless the text has a distribution to weigh them by
     ENTROPY = auto()
     DIVERGENCE = auto()
     EXPECTATION = auto()
@@ -42,12 +44,15 @@ class Trait(Enum):
 
 
 _ADJECTIVES = {
-    Trait.ARBITRARY: phrase("any|all|every|arbitrary", "任意|任何|一切|所有|任一"),
+    Trait.ARBITRARY: phrase(
+        "any|all|every|arbitrary|(?:an|some )other|unrelated", "任[意何一取]|一切|所有|另一|不限"
+    ),
+    Trait.SIGNED: phrase(r"(?<!non-)negative(?! log| cl| sam| ent)|(?:either|any) sign", "可负|为负"),
     Trait.POSITIVE: phrase(
         r"(?<!non-)positive(?! (?:semi|def|class|sample|label|example))",
         "正数|正实数|为正|正的|恒正|大于[零0]",
     ),
-    Trait.NONNEGATIVE: phrase("non-?negative", "非负"),
+    Trait.NONNEGATIVE: phrase("non-?negative|counts?", "非负|频数"),
     Trait.BINARY: phrase(r"binary(?! cl| cross| ent)|0 or 1|0/1", r"二值|0\s*或\s*1"),
     Trait.ONE_HOT: phrase("one[- ]hot|1-hot", "独热"),
     Trait.UNNORMALISED: phrase(
@@ -65,6 +70,7 @@ _NOUNS = {
         "(?:归一化?|规范化)(?:因子|常数|系数|项)|配分函数",
     ),
     Trait.SAMPLE_MEAN: phrase("sample (?:mean|average)", "样本(?:平均|均)值?"),
+    Trait.MEAN: phrase("(?:mean|average)$", "平均[值数]"),
     Trait.DIVERGENCE: phrase("divergence|relative entropy", "散度|相对熵"),
     Trait.ENTROPY: phrase("entropy", "熵"),
     Trait.EXPECTATION: phrase("expectation", "期望"),
@@ -109,13 +115,14 @@ _NEGATION = phrase(r"not|n't|no longer|non|never|without", "不再|不是|不必
 
 _LIST = rf"(?:\s*(?:[,，、]|and|和|与|及)?\s*(?:and\s*)?{FORMULA})*"
 _PREDICATE = re.compile(
-    rf"{_LIST}\s*(?:(?:be|is|are|denotes?|represents?|for(?= the| an? ))\b"
-    r"|(?:都|均|就|也|不再|不)?(?:是|为|表示|代表)|称为|(?=normali[sz]es|depends|sums? to|adds? up|依赖))"
+    rf"{_LIST}\s*(?:(?:(?:may |can )?(?:be|is|are)|(?:may|can) (?:have|take)|denotes?|represents?|for(?= the| an? ))\b"
+    r"|(?:都|均|就|也|不再|不)?(?:是|为|表示|代表)|称为|(?=normali[sz]es|depends|sums? to|adds? up|依赖|可[正为取]|不限))"
     rf"(?P<words>(?:[^,.;，。；]|(?<={FORMULA})[,，](?= *{FORMULA}))*)"
 )
 _ATTRIBUTE = re.compile(
     rf"(?P<words>(?:[A-Za-z][\w'/-]*\s+){{1,5}}|[^\W\d_]{{1,12}}\s*)(?:{FORMULA}\s*(?:[,，、]|and|和|与|及)\s*(?:and\s*)?)*$"
 )
+_INSTEAD = re.compile(r"[,，]\s*(?:but|而是)(?P<words>[^,.;，。；]*)")
 _COPULA = re.compile(r"(?:\b(?:is|are)|[为是]|记[为作])\s*$")
 _PREPOSITION = phrase(
     r"of|that|under|over|for|in|on|with|to(?! one| 1)|by|from|at|which|and (?=[§a-z]+ (?:is|be))|where|so|then|we|is|are|have|gets?",
@@ -169,6 +176,8 @@ def describe(setting: Setting, *, is_mention: bool) -> Description:
             found.add(Trait.SOMETHING_ELSE)
         negated = _NEGATION.search(predicate[0][: predicate.start("words")] + " " + head)
         (denied if negated and Trait.UNNORMALISED not in found else traits).update(found)
+        if negated and (instead := _INSTEAD.match(setting.after, predicate.end())):
+            traits |= _traits(instead["words"], at_end=False)
         names_next = FORMULA in words
     return Description(frozenset(traits), frozenset(denied), names_next)
 
@@ -189,19 +198,19 @@ def _probability(words: str) -> set[Trait]:
     return {Trait.DISTRIBUTION}
 
 
-_NUMERALS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
-_SIZE = re.compile(
-    rf"(?i)\b({'|'.join(_NUMERALS[1:])}|\d{{1,2}})[ -](?:possible |equally likely )?"
-    r"(?:faces|sided|outcomes|classes|states|levels|symbols|categories)\b"
-    r"|(?<![第\d])([两二三四五六七八九十]|\d{1,2})\s*(?:个面|面|个?类别|种结果|个结果|个状态|个能级|分类)"
-)
+_ENGLISH = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMERALS = {"两": 2} | {w: n for row in (_ENGLISH, "二三四五六七八九十") for n, w in enumerate(row, 2)}
+_NUMBER = rf"(?<![第\dA-Za-z])({'|'.join(_NUMERALS)}|\d{{1,2}})"
+_OUTCOMES = "face|sided|outcome|class|state|level|symbol|categorie|面|类别|分类|结果|状态|能级"
+_INDEXED = re.compile(rf"([A-Za-z]{{4,}}) {FORMULA}|第\s*{FORMULA}\s*[个种]?(\w)")
 
 
 def stated_size(prose: str) -> int | None:
-    """The number of outcomes, if the prose gives just one: "a die has six faces"."""
-    words = {"两": 2} | {
-        w: n for row in (_NUMERALS, "一二三四五六七八九十") for n, w in enumerate(row, 1)
-    }
-    found = (english.lower() or chinese for english, chinese in _SIZE.findall(prose))
-    sizes = {words.get(word) or int(word) for word in found}
+    """The number of outcomes, if the prose gives just one: "a die has six faces".
+
+    A noun that names an index is an outcome too, as in "four bases" beside "base $b$".
+    """
+    nouns = "|".join({_OUTCOMES, *(a or b for a, b in _INDEXED.findall(prose))})
+    counted = rf"(?i){_NUMBER}(?:[ -](?:possible |equally likely )?|\s*[个种]?(?![a-z]))(?:{nouns})"
+    sizes = {_NUMERALS.get(word.lower()) or int(word) for word in re.findall(counted, prose)}
     return sizes.pop() if len(sizes) == 1 else None

@@ -49,7 +49,8 @@ _CUES = {
     Cue.IF: phrase(r"if|iff|when|whenever|unless|until|while|case", "若|如果|当|直到"),
     Cue.SETS: phrase(r"set|sets|setting|requir(?:e|es|ing)|impos(?:e|ing)|equating", "令|要求"),
     Cue.RECALLS: phrase(
-        r"constraints?|conditions?|satisf\w+|since|because|know|recall|must|using",
+        r"constraints?|conditions?|satisf\w+|since|because|know|recall|must|using|obeys?"
+        r"|(?<=[a-z] )so that(?= *$)",
         "约束|限制|满足|由于|因为|根据|利用|条件(?![概熵分期])",
     ),
     Cue.UPDATES: phrase(
@@ -57,7 +58,7 @@ _CUES = {
         "更新|迭代|初始|初值|(?<![位设配])置",
     ),
     Cue.CONCLUDES: phrase(
-        r"hence|thus|therefore|then|so|gives?|giving|yield\w*|gets?|obtain\w*|(?<!as )follows|finds?"
+        r"hence|thus|therefore|then|(?<![a-z] )so|so(?! that)|gives?|giving|yield\w*|gets?|obtain\w*|(?<!as )follows|finds?"
         r"|becomes?|impl(?:y|ies)|have|shows?|leads?|arrive|end up|conclude|simplif\w+|in general",
         "得|所以|因此|因而|从而|于是|那么|则|故|即|可知|推出|解出|(?<![另设只没所含具共])有(?=[，, ]*$)|化简|一般",
     ),
@@ -93,7 +94,10 @@ _DENIED_AFTER = re.compile(
     r"|[但可]?是?(?:[这此上][个一]?(?:式子?|步)?)?(?:显然|一般|并)?是?(?:不成立|错[的了误]|不对[的，。]|矛盾))"
 )
 
-OTHERWISE = phrase("otherwise|else|off[- ](?:the )?diagonal", "否则|其[他余]情[况形]|非对角")
+OTHERWISE = phrase(
+    r"otherwise|else|(?:other|remaining) cases?|off[- ](?:the )?diagonal",
+    "否则|其[他余]情[况形]|非对角",
+)
 OFF_DIAGONAL = phrase("off[- ](?:the )?diagonal", "非对角")
 CALL_IT = phrase(
     r"§[^§]{0,40}(?:call|denote) (?:it|this)(?: \w+)? *$", r"§[^§]{0,12}[记设][为作] *$"
@@ -101,7 +105,15 @@ CALL_IT = phrase(
 NAMES_IT = phrase(r"^\W*the [\w -]{1,30} is(?: given by)?\W*$", r"^\W*\w{1,8}[为是]\W*$")
 ONLY_IF = phrase("iff|only (?:if|when)|exactly when", "仅当")
 IN_GENERAL = phrase(
-    "in general|generally|general (?:form|case)|combin\\w+|both cases", "一般|综上|合并|合起来|统一"
+    r"in general|generally|general (?:form|case)|combin\w+|both cases|arbitrary",
+    "一般|综上|合并|合起来|统一",
+)
+UNIVERSAL = phrase(r"in general|arbitrary|whatever|always", r"一般的|任取|恒有|任意(?!的? *§)")
+DERIVES = phrase(r"both sides|substitut\w+|plugging", "两[边侧端]|代入")
+FEATURES_NOT_NEGATIVE = phrase(
+    r"features?(?: functions?)? (?:are|is) (?:\w+ )?(?:non-?negative|binary|indicators?)"
+    r"|(?:non-?negative|binary|indicator)(?:-valued)? features?",
+    r"特征(?:函数)?[都均]?[是为]?(?:非负|二值)|(?:非负|二值)的?特征",
 )
 ANOTHER_PROBLEM = phrase(
     r"(?:new|another|different|second) (?:problem|example|model|question)|likewise|similarly",
@@ -139,6 +151,8 @@ def cue_of(setting: Setting, previous: Cue, *, display: bool, is_listed: bool) -
     words = setting.introduction.rstrip(" \n:：")
     if _THAT_IS.search(words) and _CUES[Cue.ASSUMES].search(words):
         return Cue.ASSUMES  # "assume that the two means are equal, that is, …"
+    if setting.after.lstrip().startswith("时"):
+        return Cue.IF
     found = [
         (match.end(), -match.start(), cue)
         for cue, pattern in _CUES.items()
@@ -209,7 +223,7 @@ def is_denied(setting: Setting) -> bool:
             return True
     after = setting.after if WORD.search(setting.after) or "?" in setting.after else ""
     pointing = re.match(
-        r"(?i)\W*(?:but |however,? )?(?:this|that|which|[但可]?是?[这此上]|不成立)",
+        r"(?i)\W*(?:but |however,? )?(?:this|that|which|a contradiction|[但可]?是?[这此上]|不成立|矛盾)",
         setting.following,
     )
     remark = after or (setting.following if pointing and FORMULA not in setting.after else "")

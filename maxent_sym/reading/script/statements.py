@@ -8,7 +8,7 @@ from maxent_sym.reading.document import Directive, Formula, Heading, Piece, Plac
 from maxent_sym.reading.notation.cursor import lone_brackets
 from maxent_sym.reading.notation.tokens import Token, tokenize
 from maxent_sym.reading.script.clauses import Clause, clauses, top_level
-from maxent_sym.reading.script.sentences import WORD, Setting, settings
+from maxent_sym.reading.script.sentences import FORMULA, WORD, Setting, settings
 
 
 @dataclass(frozen=True)
@@ -145,6 +145,7 @@ class _Builder:
     def add(self, statement: Statement, *, leads: bool) -> None:
         self.statements.append(statement)
         self.gaps.append("")
+        self.prose[-1] += FORMULA
         if leads and (statement.display or not (self.chain and self.chain.display)):
             self.chain = statement
 

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.notation.spellings import SIGN_LATEX
 from maxent_sym.reading.notation.tokens import tokenize
 from maxent_sym.reading.scope.scope import Kind, Names, Premise, Scope, Standing
+from maxent_sym.reading.script import phrases
 from maxent_sym.reading.script.descriptions import Description, describe
 from maxent_sym.reading.script.phrases import Cue
 from maxent_sym.reading.script.statements import Statement
+from maxent_sym.words import Words
 
 EQUALS = ("=", "≔", "≕", "≡")
+UNPROVED = Words(
+    "${fact}$ (line {line}, which is not proved)", "${fact}$（第 {line} 行，未经证明）"
+)
+_DEFINING = (Cue.DEFINES, Cue.WHERE, Cue.SETS, Cue.ASSUMES, Cue.TAKES)
 _LATEX = SIGN_LATEX | {"≈": r"\approx", "∝": r"\propto", "≡": r"\equiv", "≔": ":=", "≕": "=:"}
 
 
@@ -37,6 +43,17 @@ def parsed(text: str, names: Names) -> s.Node:
         return s.Unread(tokenize(text), error.reason)
 
 
+ZERO = parsed("0", Names())
+
+
+def stated(text: tuple[str, str, str], scope: Scope, kind: Kind) -> Premise:
+    """A premise that the text gives in words, from its two sides and its sign."""
+    left, sign, right = parsed(text[0], scope.names), text[1], parsed(text[2], scope.names)
+    subject = left if isinstance(left, s.Name) and sign == "=" else None
+    premise = Premise(left, sign, right, " ".join(text), kind, subject=subject)
+    return replace(premise, section=scope.section, sentence=scope.sentence)
+
+
 @dataclass(frozen=True)
 class Chain:
     """A statement with its sides parsed, and the phrase that governs it."""
@@ -44,6 +61,8 @@ class Chain:
     statement: Statement
     nodes: tuple[s.Node, ...]
     cue: Cue
+    is_plainly_cued: bool = False  # whether the phrase stands right before it
+    is_problem_row: bool = False  # whether it is in one display with a `max` or a `min`
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
@@ -52,6 +71,25 @@ class Chain:
     @property
     def head(self) -> s.Node:
         return s.bare(self.nodes[0])
+
+    @property
+    def subject(self) -> s.Node:
+        """The side that it is about, which in `0 = ∂L/∂p = …` is the second."""
+        return next((node for node in map(s.bare, self.nodes) if node.text != "0"), self.head)
+
+    @cached_property
+    def is_derived(self) -> bool:
+        """Whether its sentence presents it as worked out from something else."""
+        if self.statement.directive or self.is_problem_row:
+            return False
+        words = self.statement.setting.introduction
+        is_found = self.cue is Cue.CONCLUDES and phrases.FINDS.search(words)
+        return bool(is_found or phrases.CALCULATES.search(words))
+
+    @property
+    def is_universal(self) -> bool:
+        """Whether its sentence says that it holds in general."""
+        return bool(phrases.UNIVERSAL.search(self.statement.setting.introduction))
 
     @property
     def differentiates(self) -> bool:
@@ -89,6 +127,28 @@ class Link:
         return s.bare(self.chain.nodes[self.at + 1])
 
     @property
+    def sides(self) -> tuple[s.Node, s.Node]:
+        return self.left, self.right
+
+    @property
+    def defines(self) -> bool:
+        """Whether its sign or its words may make it a definition."""
+        return self.sign == "≔" or self.cue in _DEFINING
+
+    @property
+    def plainly_defines(self) -> bool:
+        if self.sign == "≔" or self.chain.statement.directive:
+            return True
+        if self.cue is Cue.DEFINES:
+            return self.chain.is_plainly_cued or not self.chain.is_derived
+        return self.cue in (Cue.SETS, Cue.ASSUMES, Cue.TAKES) and self.chain.is_plainly_cued
+
+    @property
+    def unproved(self) -> Words:
+        """How a later proof cites it, if it is not proved."""
+        return UNPROVED.fill(fact=str(self.claim), line=self.line)
+
+    @property
     def claim(self) -> Claim:
         sides = self.chain.statement.sides
         return Claim(sides[self.at].text, self.sign, sides[self.at + 1].text)
@@ -107,7 +167,7 @@ class Link:
 
     @property
     def is_read(self) -> bool:
-        return not any(isinstance(side, s.Unread) for side in (self.left, self.right))
+        return not any(isinstance(side, s.Unread) for side in self.sides)
 
     @property
     def line(self) -> int:
@@ -132,4 +192,5 @@ class Link:
             scope.sentence,
             self.line,
             subject,
+            is_supposed=bool(phrases.SUPPOSES.search(self.chain.statement.setting.before)),
         )

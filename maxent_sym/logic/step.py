@@ -29,6 +29,7 @@ class Step:
     read_as: str = ""  # its LaTeX as it was understood
     message: str = ""  # `Words`, wherever there is wording
     assumes: tuple[str, ...] = ()  # the facts and domain conditions that the verdict rests on
+    is_provisional: bool = False  # proved, but from something that is neither proved nor stated
     counterexample: "Counterexample | None" = None
     code: str | None = None  # the named mistake
     repair: str | None = None  # LaTeX of the right relation, proved before it is shown

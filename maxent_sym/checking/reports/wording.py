@@ -67,4 +67,5 @@ def evidence(step: Step) -> Iterator[tuple[Words, Text]]:
 
 def is_finding(step: Step, *, strict: bool) -> bool:
     """Whether the step fails the check: a fault or, if `strict`, any claim left unproved."""
-    return step.verdict not in (Verdict.PROVED, Verdict.GIVEN) if strict else step.verdict.is_fault
+    is_open = step.is_provisional or step.verdict not in (Verdict.PROVED, Verdict.GIVEN)
+    return is_open if strict else step.verdict.is_fault

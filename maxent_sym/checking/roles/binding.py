@@ -1,10 +1,12 @@
 """Binding a name. What was known of its old meaning goes with that meaning."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from maxent_sym.reading.elaboration.relations import site_for
 from maxent_sym.reading.elaboration.resolution import matches
 from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.scope import defaults
 from maxent_sym.reading.scope.letters import shape
 from maxent_sym.reading.scope.scope import (
     Definition,
@@ -12,7 +14,6 @@ from maxent_sym.reading.scope.scope import (
     Names,
     Premise,
     Scope,
-    Standing,
     family,
     letters_in,
 )
@@ -26,139 +27,94 @@ def definitions_of(name: s.Name, names: Names) -> list[Definition]:
     return [match.definition for match in found]
 
 
-def _replaced_by(head: s.Name, names: Names) -> list[Definition]:
-    """A general head replaces its own forms; `E_P(f)` leaves `E_{P̃}(f)` alone."""
-
-    def scripts(name: s.Name) -> list[str]:
-        return [
-            "" if names.letters.is_index(n.text) else family(n.text) for n in (*name.sub, *name.sup)
-        ]
-
-    own = definitions_of(head, names)
-    return [
-        d
-        for d in own
-        if scripts(d.head) == scripts(head)
-        or (
-            shape(d.head)[1] != shape(head)[1]
-            and not names.is_law(head)
-            and not (d.head.sub and head.sub)
-        )
-    ]
-
-
-def mentions(premise: Premise, name: s.Name) -> bool:
-    """Whether it speaks of that name itself: `P(y|x)` is not `P_w(y|x)`."""
-    uses = (use for side in (premise.left, premise.right) for use in side.names())
-    same = (use for use in uses if family(use.base) == family(name.base))
-    return any(
-        (not (use.sub and name.sub) and not (use.args and name.args)) or len(use.sub) == len(name.sub)
-        for use in same
-    )
-
-
 def bind(scope: Scope, definition: Definition, *, is_new_form: bool = False) -> Scope:
     """`is_new_form` says that it equals the old definition, so nothing that rests on that lapses."""
-    names, head = scope.names, definition.head
-    old, names_premises = _replaced_by(head, names), scope.premises
+    old = _replaced_by(definition.head, scope.names)
     old = [each for each in old if each.is_optimiser or not definition.is_optimiser]
-    kept = [each for each in names.definitions if each not in old]
     if not is_new_form:
-        is_changed = any(not (each.note or each.is_optimiser) for each in old)
-        if is_changed:
-            generic = names.definitions[: names.definitions.index(old[-1])]
-            later = [each for each in kept if each not in generic]
-            kept = [each for each in kept if each in generic]
-            kept += _without_dependants(later, head, scope.section)
-        scope = scope.without(
-            lambda p: (
-                mentions(p, head)
-                and (
-                    is_changed
-                    or (
-                        p.section != scope.section
-                        and p.kind is not Kind.ASSUMPTION
-                        and names.is_law(head)
-                    )
-                )
-            )
-        )
-        is_objective = is_changed and any(
-            p.objective == family(head.base) for p in (*names_premises, *scope.derivatives)
-        )
-        if is_objective or (
-            names.is_law(head)
-            and family(head.base) in scope.unknowns
-            and not (head.sub and head.args)
-        ):
-            scope = end_problem(scope)
+        scope = _without_old_meaning(scope, definition.head, old)
+    kept = (each for each in scope.names.definitions if each not in old)
     return scope.with_names(definitions=(*kept, definition))
 
 
-def _without_dependants(
-    definitions: list[Definition], name: s.Name, section: int
-) -> list[Definition]:
-    """An earlier section's definition that used the old meaning would be nonsense with the new."""
-    letter = family(name.base)
-    return [
-        d
-        for d in definitions
-        if d.section == section
-        or (letter in d.mentions) == (letter in letters_in(*d.head.args, *d.head.sub))
-    ]
-
-
 def released(scope: Scope, name: s.Name, *, everywhere: bool) -> Scope:
-    """The scope with the name a free variable again: for this section too, or only for earlier ones."""
-    letter = family(name.base)
+    """The scope with the name a free variable again: of earlier sections' facts, or of all."""
+    letter, letters = family(name.base), scope.names.letters
+
+    def is_plain(head: s.Name) -> bool:
+        return all(letters.is_index(node.text) for node in head.sub)
 
     def lapses(premise: Premise) -> bool:
-        if not (everywhere or premise.section != scope.section):
+        if not everywhere and premise.section == scope.section:
             return False
         if premise.kind in _OF_PROBLEM:
-            return letter in scope.unknowns or bool(
-                premise.subject and family(premise.subject.base) == letter
-            )
-        return (
-            premise.mentions - {"i", "j", "k"} == {letter}
-            and premise.sentence != scope.sentence
-            and (premise.kind is not Kind.CONSTRAINT)
-        )
+            is_solved = premise.subject is not None and family(premise.subject.base) == letter
+            return is_solved or letter in scope.unknowns
+        is_own = premise.mentions - defaults.INDICES == {letter}
+        return is_own and premise.sentence != scope.sentence and premise.kind is not Kind.CONSTRAINT
 
-    own = [
-        d
-        for d in scope.names.by_family.get(letter, ())
-        if d.head.key == name.key or all(scope.names.letters.is_index(n.text) for n in d.head.sub)
-    ]
-    old = [
-        d
-        for d in own
-        if d.section != scope.section or (everywhere and not d.head.args and not d.head.sub)
-    ]
-    if name.sub and not all(scope.names.letters.is_index(node.text) for node in name.sub):
+    def is_dropped(each: Definition) -> bool:
+        is_bare = everywhere and not (each.head.args or each.head.sub)
+        return is_plain(each.head) and (each.section != scope.section or is_bare)
+
+    if not is_plain(name):
         return scope
-    scope = scope.without(lapses)
+    freed = scope.without(lapses)
     if everywhere and letter in scope.unknowns:
-        scope = replace(scope, unknowns=frozenset())
-    return (
-        scope.with_names(definitions=tuple(d for d in scope.names.definitions if d not in old))
-        if old
-        else scope
-    )
-
-
-def doubted(scope: Scope, name: s.Name) -> Scope:
-    """A letter that is introduced afresh may no longer have the value that an earlier section gave it."""
-
-    def is_stale(premise: Premise) -> bool:
-        is_own = premise.kind is Kind.VALUE and premise.left.text == name.text
-        return is_own and premise.section != scope.section
-
-    premises = (replace(p, standing=Standing.POSSIBLE) if is_stale(p) else p for p in scope.premises)
-    return replace(scope, premises=tuple(premises))
+        freed = replace(freed, unknowns=frozenset())
+    return freed.without_definitions([*filter(is_dropped, scope.names.by_family.get(letter, ()))])
 
 
 def end_problem(scope: Scope) -> Scope:
     """Its stationarity, its constraints and its results go."""
     scope = scope.without(lambda premise: premise.kind in _OF_PROBLEM or bool(premise.objective))
     return replace(scope, unknowns=frozenset(), derivatives=())
+
+
+def _replaced_by(head: s.Name, names: Names) -> list[Definition]:
+    """A general head replaces its own forms; `E_P(f)` leaves `E_{P̃}(f)` alone."""
+
+    def labels(name: s.Name) -> list[str]:
+        scripts = (node.text for node in (*name.sub, *name.sup))
+        return ["" if names.letters.is_index(text) else family(text) for text in scripts]
+
+    def is_shorthand(other: s.Name) -> bool:
+        differs = shape(other)[1] != shape(head)[1] and not (other.sub and head.sub)
+        return differs and not names.is_law(head)
+
+    own = definitions_of(head, names)
+    return [each for each in own if labels(each.head) == labels(head) or is_shorthand(each.head)]
+
+
+def _without_old_meaning(scope: Scope, head: s.Name, old: Sequence[Definition]) -> Scope:
+    names, letter, here = scope.names, family(head.base), scope.section
+    is_changed = any(not (each.note or each.is_optimiser) for each in old)
+    objectives = {premise.objective for premise in (*scope.premises, *scope.derivatives)}
+    is_model = bool(head.sub and head.args)
+    fixes_unknown = names.is_law(head) and letter in scope.unknowns and not is_model
+    if fixes_unknown or (is_changed and letter in objectives):
+        scope = end_problem(scope)
+    if is_changed:
+        scope = scope.without_definitions(_dependants(old[-1], scope))
+        return scope.without(lambda premise: _speaks_of(premise, head))
+    if names.is_law(head):
+        earlier = (p for p in scope.premises if p.section != here and p.kind is not Kind.ASSUMPTION)
+        return scope.without({p for p in earlier if _speaks_of(p, head)}.__contains__)
+    return scope
+
+
+def _dependants(old: Definition, scope: Scope) -> list[Definition]:
+    """What an earlier section built on the old meaning would be nonsense with the new."""
+    letter, definitions = family(old.head.base), scope.names.definitions
+    later = (d for d in definitions[definitions.index(old) + 1 :] if d.section != scope.section)
+    return [d for d in later if letter in d.mentions - letters_in(*d.head.args, *d.head.sub)]
+
+
+def _speaks_of(premise: Premise, name: s.Name) -> bool:
+    """Whether it has that name itself: `P(y|x)` is not `P_w(y|x)`."""
+    uses = (use for side in (premise.left, premise.right) for use in side.names())
+    same = (use for use in uses if family(use.base) == family(name.base))
+    return any(
+        len(use.sub) == len(name.sub) or not ((use.sub and name.sub) or (use.args and name.args))
+        for use in same
+    )

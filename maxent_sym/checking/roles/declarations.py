@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from maxent_sym.checking.link import Chain, parsed
 from maxent_sym.reading.elaboration.sums import limits
@@ -94,7 +93,3 @@ def case_of(chain: Chain, letters: Letters) -> s.Comparison | None:
     if not (is_index or all(n.text.islower() and n.text not in letters.numbers for n in nodes)):
         return None
     return s.Comparison((*nodes[0].tokens, *nodes[1].tokens), nodes[0], signs[0].symbol, nodes[1])
-
-
-def opposite(case: s.Comparison) -> s.Comparison:
-    return replace(case, sign="≠" if case.sign == "=" else "=")

@@ -1,11 +1,12 @@
-"""Optimisation problems: a Lagrangian, its constraints, and derivatives that are set to zero."""
+"""A Lagrangian opens a problem: it frees its variable, and brings constraints and stationarity."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from maxent_sym.checking.link import Chain, Link, parsed
-from maxent_sym.checking.roles.binding import definitions_of, end_problem
+from maxent_sym.checking.link import ZERO, Link, parsed
+from maxent_sym.checking.roles.binding import bind, definitions_of, end_problem
+from maxent_sym.checking.roles.status import is_opaque
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Index, Log
 from maxent_sym.reading.elaboration.relations import read_term
@@ -26,304 +27,137 @@ from maxent_sym.reading.scope.scope import (
 from maxent_sym.reading.script import phrases
 from maxent_sym.reading.script.phrases import Cue
 
-ZERO = parsed("0", Names())
+Penalty = tuple[s.Name, s.Node]  # a multiplier, and what it multiplies
 
 
-def penalties(body: s.Node) -> Iterator[tuple[s.Name, s.Node]]:
-    """Each term that is a multiplier times a bracket or a sum, perhaps summed over the multipliers."""
+def penalties(body: s.Node) -> Iterator[Penalty]:
+    """Each term that is a multiplier times a bracket or a sum, perhaps under a sum of its own."""
     body = s.bare(body)
     for term in [each.body for each in body.terms] if isinstance(body, s.Terms) else ():
         while isinstance(term := s.bare(term), s.Iterated):
             term = term.body
         if isinstance(term, s.Factors):
-            first = (
-                term.factors[0].body
-                if isinstance(term.factors[0], s.Transposed)
-                else term.factors[0]
-            )
-            last = s.bare(term.factors[-1])
+            first, last = term.factors[0], s.bare(term.factors[-1])
+            first = first.body if isinstance(first, s.Transposed) else first
             if isinstance(first, s.Name) and isinstance(last, s.Terms | s.Iterated):
                 yield first, last
 
 
 def is_lagrangian(link: Link, body: s.Node, names: Names) -> bool:
-    """It is called one, or has a multiplier on a sum minus its target."""
-    found = [pair for pair in penalties(body) if not names.is_law(pair[0])]
+    """It is called one, or has a multiplier on a sum minus a number."""
+    found = [inner for name, inner in penalties(body) if not names.is_law(name)]
     if phrases.LAGRANGIAN.search(link.chain.statement.setting.lead + link.chain.sentence):
         return bool(found)
-    sums = [inner for _, inner in found if isinstance(inner, s.Terms) and len(inner.terms) == 2]
-    return any(
-        isinstance(term.body, s.Iterated)
-        and any(isinstance(t.body, s.Numeral) for t in inner.terms)
-        for inner in sums
-        for term in inner.terms
-    )
+    differences = (inner.terms for inner in found if isinstance(inner, s.Terms))
+    kinds = ([type(term.body) for term in terms] for terms in differences)
+    return any(each in ([s.Iterated, s.Numeral], [s.Numeral, s.Iterated]) for each in kinds)
 
 
-def open_problem(scope: Scope, definition: Definition) -> tuple[Scope, Definition]:
-    """A new Lagrangian frees its variable, and brings its constraints and its stationarity."""
-    pairs = [pair for pair in penalties(definition.body) if not scope.names.is_law(pair[0])]
+def opens_problem(link: Link, body: s.Node, scope: Scope) -> bool:
+    """Not if it is only the last Lagrangian again, with its solution put in."""
+    if not is_lagrangian(link, body, scope.names):
+        return False
+    results = (p for p in scope.premises if p.kind is Kind.RESULT and p.section == scope.section)
+    is_solved = any(each.subject and scope.names.is_law(each.subject) for each in results)
+    is_old = {family(name.base) for name, _ in penalties(body)} <= scope.unknowns
+    is_announced = phrases.LAGRANGIAN.search(link.chain.statement.setting.introduction[-12:])
+    return not (is_solved and is_old) or link.cue is Cue.DEFINES or bool(is_announced)
+
+
+def open_problem(scope: Scope, lagrangian: Definition) -> Scope:
+    names, objective = scope.names, family(lagrangian.head.base)
+    pairs = [pair for pair in penalties(lagrangian.body) if not names.is_law(pair[0])]
     multipliers = frozenset(family(name.base) for name, _ in pairs)
-    letter = _variable_letter(definition, pairs, scope.names)
-    scope = end_problem(scope)
-    freed = {letter, *multipliers}
-    kept = [
-        d
-        for d in scope.names.definitions
-        if not _is_variable(d, freed, scope.names) and not _is_target(d, pairs, letter, scope.names)
-    ]
-    targets = [d for d in scope.names.definitions if _is_target(d, pairs, letter, scope.names)]
-    scope = scope.with_names(definitions=tuple(kept)).without(
-        lambda p: p.kind is Kind.VALUE and not freed.isdisjoint(p.mentions)
+    letter = _variable_letter(lagrangian, pairs, names)
+    variables = multipliers | {letter} - {""}
+    targets = [each for each in names.definitions if _is_target(each, pairs, letter, names)]
+    scope = end_problem(scope).without_definitions([*targets, *_solutions(names, variables)])
+    scope = scope.without(lambda p: p.kind is Kind.VALUE and not variables.isdisjoint(p.mentions))
+    own = (
+        replace(p, objective=objective) if p.kind is Kind.CONSTRAINT else p for p in scope.premises
     )
-    name = family(definition.head.base)
-    own = [replace(p, objective=name) if p.kind is Kind.CONSTRAINT else p for p in scope.premises]
+    scope = replace(scope, premises=tuple(own), unknowns=variables)
+    scope = bind(scope, replace(lagrangian, variables=variables), is_new_form=True)
 
-    def premise(left: s.Node, right: s.Node, kind: Kind, standing: Standing) -> Premise:
-        return Premise(
-            left,
-            "=",
-            right,
-            f"{left.text} = {right.text}",
-            kind,
-            standing,
-            scope.section,
-            objective=name,
+    def equation(left: s.Node, right: s.Node, kind: Kind = Kind.CONSTRAINT) -> Premise:
+        text = f"{left.text} = {right.text}"
+        return Premise(left, "=", right, text, kind, section=scope.section, objective=objective)
+
+    premises = [equation(each.head, each.body) for each in targets]
+    if not _has_inequalities(scope, multipliers):
+        gaps = (inner for _, inner in pairs if isinstance(inner, s.Terms))
+        premises += [equation(x, ZERO) for x in gaps if letter in scope.names.reach(letters_in(x))]
+    if slope := _slope(lagrangian, letter, scope.names):
+        stationary = equation(slope, ZERO, Kind.STATIONARITY)
+        premises.append(replace(stationary, standing=Standing.USUAL, variables=frozenset({letter})))
+    return scope.assuming(*premises)
+
+
+def _solutions(names: Names, variables: frozenset[str]) -> Iterator[Definition]:
+    """The formulas for these variables, and all that the last problem found for them."""
+    is_found = False
+    for each in names.definitions:
+        head = each.head
+        is_plain = all(names.letters.is_index(n.text) or n.text.isdigit() for n in head.sub)
+        is_solution = family(root(head.base)) in variables and not variables.isdisjoint(
+            each.mentions
         )
-
-    own += [premise(each.head, each.body, Kind.CONSTRAINT, Standing.STATED) for each in targets]
-    has_bounds = any(p.sign != "=" and not multipliers.isdisjoint(p.mentions) for p in own)
-    has_bounds |= any(
-        p.sign != "=" and any(isinstance(n, s.Iterated) for n in p.left.walk()) for p in own
-    )
-    for _, inner in () if has_bounds else pairs:
-        if isinstance(inner, s.Terms) and letter in scope.names.reach(letters_in(inner)):
-            own.append(premise(inner, ZERO, Kind.CONSTRAINT, Standing.STATED))
-    if letter and (variable := _variable(definition, letter, scope.names)):
-        slope = parsed(
-            rf"\frac{{\partial {definition.head.text}}}{{\partial {variable.text}}}", scope.names
-        )
-        slope = s.Differentiated(slope.tokens, definition.head, (variable,))
-        own += (
-            []
-            if _is_unknown(slope, scope.with_names(definitions=(*kept, definition)).names)
-            else [
-                replace(
-                    premise(slope, ZERO, Kind.STATIONARITY, Standing.USUAL),
-                    variables=frozenset({letter}),
-                )
-            ]
-        )
-    variables = frozenset(filter(None, freed))
-    return replace(scope, premises=tuple(own), unknowns=variables), replace(
-        definition, variables=variables
-    )
+        is_solution |= bool(head.sub) and letters_in(*head.sub) <= variables and bool(each.note)
+        if (is_plain and family(head.base) in variables) or (is_found and is_solution):
+            yield each
+        is_found |= bool(each.variables)
 
 
-def _is_variable(definition: Definition, letters: set[str], names: Names) -> bool:
-    head = definition.head
-    return family(head.base) in letters and all(
-        names.letters.is_index(n.text) or n.text.isdigit() for n in head.sub
-    )
+def _has_inequalities(scope: Scope, multipliers: frozenset[str]) -> bool:
+    """If so, a bracket in the Lagrangian need not be zero."""
+    bounds = (premise for premise in scope.premises if premise.sign != "=")
+    return any(multipliers & p.mentions or s.holds(p.left, s.Iterated) for p in bounds)
 
 
-def _is_target(
-    definition: Definition, pairs: list[tuple[s.Name, s.Node]], letter: str, names: Names
-) -> bool:
+def _is_target(definition: Definition, pairs: Sequence[Penalty], letter: str, names: Names) -> bool:
     """`U` was defined as the very sum that it is subtracted from, and is meant as a constant."""
     for _, inner in pairs:
         terms = [term.body for term in inner.terms] if isinstance(inner, s.Terms) else []
-        moving = [term for term in terms if letter in names.reach(letters_in(term))]
-        plain = [
-            term
-            for term in moving
-            if isinstance(term, s.Name) and definition in definitions_of(term, names)
-        ]
-        if (
-            len(moving) == len(terms) == 2
-            and plain
-            and any(isinstance(term, s.Iterated) for term in moving)
-        ):
-            return True
+        if len(terms) == 2 and all(letter in names.reach(letters_in(term)) for term in terms):
+            own = (definitions_of(term, names) for term in terms if isinstance(term, s.Name))
+            if any(isinstance(x, s.Iterated) for x in terms) and any(definition in x for x in own):
+                return True
     return False
 
 
-def _variable_letter(
-    definition: Definition, pairs: list[tuple[s.Name, s.Node]], names: Names
-) -> str:
+def _variable_letter(lagrangian: Definition, pairs: Sequence[Penalty], names: Names) -> str:
     """The array that the constraints are about."""
-    counts = Counter(
-        letter
-        for _, inner in pairs
-        for letter in sorted(
-            {family(n.base) for n in inner.names() if n.sub or n.args}
-            | (names.reach(letters_in(inner)) & {"p"})
-        )
-        if not letter.startswith(defaults.EMPIRICAL_ACCENTS)
-    )
-    objective = (
-        definition.body.terms[0] if isinstance(definition.body, s.Terms) else definition.body
-    )
-    inside = names.reach(letters_in(objective))
-    listed = letters_in(*definition.head.args[:1])
+    counts: Counter[str] = Counter()
+    for _, inner in pairs:
+        arrays = {family(name.base) for name in inner.names() if name.sub or name.args}
+        arrays |= names.reach(letters_in(inner)) & {"p"}
+        counts.update(x for x in sorted(arrays) if not x.startswith(defaults.EMPIRICAL_ACCENTS))
+    body = lagrangian.body
+    inside = names.reach(letters_in(body.terms[0] if isinstance(body, s.Terms) else body))
+    listed = letters_in(*lagrangian.head.args[:1])
     return max(counts, key=lambda x: (x in listed, x in inside, counts[x], x == "p"), default="")
 
 
-def _variable(definition: Definition, letter: str, names: Names) -> s.Name | None:
-    """Any one entry of that array."""
-    term = read_term(definition.body, names)
-    logs = [part for part in subterms(term) if isinstance(part, Log)] if term else []
-    symbols = (
-        sorted(term.symbols, key=lambda x: (not any(x in log.symbols for log in logs), x.template))
-        if term
-        else []
-    )
-    for name in (symbol.name for symbol in symbols if isinstance(symbol, Unknown) and symbol.sorts):
-        if name and family(name.base) == letter and not any(isinstance(n, Bound) for n in name.sub):
-
-            def general(node: s.Node) -> s.Node:
-                value = value_of(node)
-                is_fixed = isinstance(value, s.Numeral) or (
-                    isinstance(value, s.Name) and any(isinstance(n, s.Numeral) for n in value.sub)
-                )
-                return _Any(node.tokens, Index("i", ANY)) if is_fixed else node
-
-            return replace(
-                name, sub=tuple(map(general, name.sub)), args=tuple(map(general, name.args))
-            )
-    return None
+def _slope(lagrangian: Definition, letter: str, names: Names) -> s.Node | None:
+    """Its derivative by any one entry of that array, if that can be worked out."""
+    if (term := read_term(lagrangian.body, names)) is None:
+        return None
+    in_logs = {x for part in subterms(term) if isinstance(part, Log) for x in part.symbols}
+    symbols = sorted(term.symbols, key=lambda x: (x not in in_logs, x.template))
+    arrays = (x.name for x in symbols if isinstance(x, Unknown) and x.sorts and x.name)
+    own = (name for name in arrays if family(name.base) == letter)
+    name = next((x for x in own if not any(isinstance(n, Bound) for n in x.sub)), None)
+    if name is None:
+        return None
+    entry = replace(name, sub=tuple(map(_general, name.sub)), args=tuple(map(_general, name.args)))
+    text = rf"\frac{{\partial {lagrangian.head.text}}}{{\partial {entry.text}}}"
+    slope = s.Differentiated(parsed(text, names).tokens, lagrangian.head, (entry,))
+    return None if is_opaque(slope, names) else slope
 
 
-_Any = Bound
-
-
-def derivative_in(chain: Chain) -> tuple[s.Node, str, frozenset[str]] | None:
-    """The derivative that the chain works out, the name of its objective, and its variable."""
-    head = next((node for node in map(s.bare, chain.nodes) if node.text != "0"), None)
-    if isinstance(head, s.Differentiated) and len(head.by) <= 1:
-        body = s.bare(head.body)
-        by = head.by or (body.args if isinstance(body, s.Name) else ())
-        name = family(body.base) if isinstance(body, s.Name) else body.text
-        return (
-            head,
-            name,
-            frozenset(family(n.base) for n in map(s.bare, by) if isinstance(n, s.Name)),
-        )
-    if isinstance(head, s.Name) and head.primes == 1 and len(head.args) == 1:
-        return head, family(head.base), frozenset(family(root(x)) for x in letters_in(head.args[0]))
-    return None
-
-
-def is_objective(head: s.Node, names: Names) -> bool:
-    """Only one number can be optimised: what carries an index, as `p_i` does, cannot."""
-    body = s.bare(head.body) if isinstance(head, s.Differentiated) else head
-    if isinstance(body, s.Name):
-        return not (
-            names.is_law(body) or any(names.letters.is_index(node.text) for node in body.sub)
-        )
-    term = read_term(body, names)
-    return term is None or not term.free
-
-
-def sets_to_zero(link: Link, scope: Scope) -> bool:
-    """Whether `… = 0` is the equation of an optimum, and no claim that a derivative vanishes."""
-    found, chain = derivative_in(link.chain), link.chain
-    if found is None or link.sign not in "=≔" or "0" not in (link.left.text, link.right.text):
-        return False
-    if link.left.text == "0" and not link.is_first:
-        return False
-    if link.cue in (Cue.SETS, Cue.ASSUMES, Cue.IF) or link.sign == "≔":
-        return True
-    setting = chain.statement.setting
-    around = setting.lead + chain.sentence + " " + setting.following * (len(chain.nodes) > 2)
-    is_problem = any(d.variables for d in scope.names.by_family.get(found[1], ()))
-    is_said = phrases.SET_TO_ZERO.search(around) or phrases.AT_OPTIMUM.search(around)
-    return is_objective(found[0], scope.names) and bool(is_problem or is_said)
-
-
-def set_to_zero(scope: Scope, slope: Premise) -> Scope:
-    """`slope` says that a derivative equals the form that the author worked it out to."""
-    name, by = slope.objective, slope.variables
-    if any(
-        p.kind is Kind.STATIONARITY and p.objective != name and not by.isdisjoint(p.variables)
-        for p in scope.premises
-    ):
-        scope = scope.without(
-            lambda p: (
-                p.kind in (Kind.STATIONARITY, Kind.RESULT)
-                and (p.standing is not Standing.USUAL or p.kind is Kind.STATIONARITY)
-            )
-        )
-
-    def zero(side: s.Node, standing: Standing) -> Premise:
-        text = f"{side.text} = 0"
-        return replace(
-            slope, left=side, right=ZERO, text=text, kind=Kind.STATIONARITY, standing=standing
-        )
-
-    is_right = slope.standing is Standing.STATED
-    own = [zero(slope.right, slope.standing)] if slope.right.text != "0" else []
-    if not own or not (is_right or _is_unknown(slope.left, scope.names)):
-        own.insert(0, zero(slope.left, Standing.STATED))
-    texts = {premise.text for premise in scope.premises}
-    scope = scope.without(
-        lambda p: (
-            p.kind is Kind.STATIONARITY
-            and p.standing is Standing.USUAL
-            and p.objective == name
-            and _same_variable(p, slope)
-        )
-    )
-    scope = scope.assuming(*(premise for premise in own if premise.text not in texts))
-    waiting = tuple(each for each in scope.derivatives if each is not slope)
-    return replace(scope, unknowns=scope.unknowns | by, derivatives=waiting)
-
-
-def _is_unknown(derivative: s.Node, names: Names) -> bool:
-    term = read_term(derivative, names)
-    return term is None or any(
-        isinstance(symbol, Unknown) and symbol.opaque for symbol in term.symbols
-    )
-
-
-def _same_variable(usual: Premise, slope: Premise) -> bool:
-    if not (isinstance(usual.left, s.Differentiated) and isinstance(slope.left, s.Differentiated)):
-        return False
-    is_general = not any(isinstance(node, s.Numeral) for by in slope.left.by for node in by.walk())
-    return is_general and any(
-        family(n.base) in slope.variables for n in usual.left.by if isinstance(n, s.Name)
-    )
-
-
-def set_in_prose(scope: Scope, chain: Chain) -> Scope:
-    """ "Setting this to zero" speaks of the latest objective's derivatives, worked out or not."""
-    setting = chain.statement.setting
-    if not phrases.SET_TO_ZERO.search(setting.lead):
-        return scope
-    if derivative_in(chain):
-        return scope
-    for slope in scope.derivatives:
-        if slope.objective == scope.derivatives[-1].objective if scope.derivatives else False:
-            scope = set_to_zero(scope, slope)
-    head = chain.head
-    if isinstance(head, s.Name) and (letter := family(root(head.base))) not in scope.unknowns:
-        for each in reversed(scope.names.definitions):
-            if letter in letters_in(*each.head.args) and is_objective(each.head, scope.names):
-                variable = parsed(root(head.base) + head.key.removeprefix(head.base), scope.names)
-                slope_node = parsed(
-                    rf"\frac{{\partial {each.head.text}}}{{\partial {variable.text}}}", scope.names
-                )
-                name = family(each.head.base)
-                return set_to_zero(
-                    scope,
-                    Premise(
-                        slope_node,
-                        "=",
-                        ZERO,
-                        "",
-                        section=scope.section,
-                        objective=name,
-                        variables=frozenset({letter}),
-                    ),
-                )
-    return scope
+def _general(node: s.Node) -> s.Node:
+    """Any index in place of the `1` of `p_1`, or the `y_1` of `P(y_1)`."""
+    value = value_of(node)
+    parts = value.sub if isinstance(value, s.Name) else (value,)
+    is_fixed = any(isinstance(part, s.Numeral) for part in parts)
+    return Bound(node.tokens, Index("i", ANY)) if is_fixed else node

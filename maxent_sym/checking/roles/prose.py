@@ -1,30 +1,21 @@
-"""What a sentence puts in force before its formulas are judged, and what lapses with the last one."""
+"""What the words of a sentence say of its letters, before its formulas are judged."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from maxent_sym.checking.link import Chain, parsed
-from maxent_sym.checking.roles import declarations
-from maxent_sym.checking.roles.binding import bind, doubted, released
+from maxent_sym.checking.link import Chain, parsed, stated
+from maxent_sym.checking.roles import declarations, lapses
+from maxent_sym.checking.roles.binding import bind, released
 from maxent_sym.reading.elaboration.laws import forms_of
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope import defaults
 from maxent_sym.reading.scope.letters import root
-from maxent_sym.reading.scope.scope import (
-    Definition,
-    Kind,
-    Names,
-    Premise,
-    Scope,
-    Standing,
-    trait_key,
-)
-from maxent_sym.reading.script import phrases
-from maxent_sym.reading.script.descriptions import Trait
+from maxent_sym.reading.scope.scope import Definition, Kind, Names, Scope, trait_key
+from maxent_sym.reading.script import cues, phrases
+from maxent_sym.reading.script.descriptions import Description, Trait
 from maxent_sym.reading.script.phrases import Cue
 from maxent_sym.words import Words
 
-LINGERING = 2  # sentences after its own, in which a case may still be meant
 _AS_DESCRIBED = Words(
     "${definition}$, as the text says in words", "${definition}$（文中以文字说明）"
 )
@@ -33,10 +24,12 @@ _AS_DESCRIBED = Words(
 def open_sentence(scope: Scope, chains: Sequence[Chain], at: int) -> Scope:
     """The scope for `chains[at]`, which is the first formula of its sentence."""
     setting = chains[at].statement.setting
-    scope = replace(_after_cases(scope, chains[at:]), sentence=setting.sentence)
+    first = next((chain for chain in chains[at:] if chain.links), None)
+    is_own = first is not None and first.statement.setting.sentence == setting.sentence
+    scope = lapses.at_sentence(scope, setting, first if is_own else None)
     for place in range(at, len(chains)):
         own = chains[place].statement.setting
-        is_where = own.sentence == setting.sentence + 1 and phrases.opens_with_where(own.before)
+        is_where = own.sentence == setting.sentence + 1 and cues.opens_with_where(own.before)
         if own.sentence != setting.sentence and not is_where:
             break
         scope = _described(scope, chains, place)
@@ -44,118 +37,77 @@ def open_sentence(scope: Scope, chains: Sequence[Chain], at: int) -> Scope:
 
 
 def with_base(scope: Scope, prose: str) -> Scope:
-    """The base of `log`, from where the prose names it."""
-    named = [
-        (m.start(), base)
-        for base, p in ((2, phrases.BASE_TWO), (0, phrases.BASE_E))
-        for m in p.finditer(prose)
-    ]
-    bases = {base for _, base in named}
-    return (
-        scope.with_names(in_bits=bases == {2})
-        if len(bases) == 1 and (bases == {2}) != scope.names.in_bits
-        else scope
-    )
-
-
-def _after_cases(scope: Scope, chains: Sequence[Chain]) -> Scope:
-    """A case holds for its sentence, and for one that draws a conclusion from it."""
-    setting = chains[0].statement.setting
-    first = next((c for c in chains if c.statement.signs), chains[0])
-    is_general = phrases.IN_GENERAL.search(setting.lead)
-    if is_general:
-        scope = replace(scope, cases=()).without_examples()
-    goes_on = first.statement.setting.sentence == setting.sentence and first.cue in (
-        Cue.CONCLUDES,
-        Cue.CONTINUES,
-    )
-    goes_on |= not phrases.WORD.search(setting.lead)
-    kept = []
-    for premise in scope.premises:
-        age = setting.sentence - premise.sentence
-        if premise.kind is not Kind.CASE:
-            kept.append(premise)
-        elif is_general or phrases.OTHERWISE.search(setting.lead):
-            continue
-        elif goes_on and age == 1 and premise.standing is not Standing.POSSIBLE:
-            kept.append(replace(premise, sentence=setting.sentence))
-        elif age <= LINGERING:
-            kept.append(replace(premise, standing=Standing.POSSIBLE))
-    return replace(scope, premises=tuple(kept)).without(lambda _: False)
+    """The base of `log`, from where the prose names it. Naming several leaves it open."""
+    bases = [base for base, pattern in phrases.LOG_BASES.items() if pattern.search(prose)]
+    base = bases[0] if len(bases) == 1 else None
+    return scope.with_names(log_base=base) if bases and base != scope.names.log_base else scope
 
 
 def _described(scope: Scope, chains: Sequence[Chain], at: int) -> Scope:
     chain = chains[at]
     if at and _names_last_mention(chain, chains[at - 1]):
-        return scope.assuming(
-            stated((chains[at - 1].nodes[0].text, "=", chain.head.text), scope, Kind.CONSTRAINT)
-        )
+        text = chains[at - 1].nodes[0].text, "=", chain.head.text
+        return scope.assuming(stated(text, scope, Kind.CONSTRAINT))
     if not isinstance(name := chain.head, s.Name) or chain.statement.directive == "skip":
         return scope
-    said = chain.description
-    traits, names = said.traits | declarations.kind_of(chain), scope.names
-    is_point = names.letters.is_index(name.key) and name.base not in names.letters.uses
-    if is_point:
-        traits &= {Trait.LABEL, Trait.BINARY}
-    if not (traits or said.denied):
-        return scope
     if not chain.links:
-        scope = doubted(scope, name)
-    if Trait.ARBITRARY in traits or (chain.cue is Cue.DEFINES and not chain.statement.signs):
-        scope = released(scope, name, everywhere=Trait.ARBITRARY in traits)
-    general_ = {Trait.ARBITRARY} if said.denied else set()
-    known = names.traits.get(trait_key(name), frozenset())
-    if traits & {Trait.DISTRIBUTION, Trait.PROBABILITY, Trait.NUMBER} and chain.cue is Cue.DEFINES:
-        known = frozenset()
-    scope = scope.with_names(
-        traits={**names.traits, trait_key(name): (known | traits | general_) - said.denied}
-    )
+        scope = replace(scope, mentioned=scope.mentioned | {name.key})
+    said = replace(chain.description, traits=chain.description.traits | declarations.kind_of(chain))
+    if scope.names.letters.is_index(name.key) and name.base not in scope.names.letters.uses:
+        said = replace(said, traits=said.traits & {Trait.LABEL, Trait.BINARY})
+    if not (said.traits or said.denied):
+        return scope
+    scope = _with_traits(scope, chain, name, said)
     general = _general(name, scope.names)
-    denied = {
-        text for each in said.denied for text in _consequences(each, general, chains, scope.names)
-    }
-    scope = scope.without(lambda premise: tuple(premise.text.split("  ")) in denied)
-    kind = (
-        Kind.CASE if phrases.CONDITIONAL.search(chain.statement.setting.before) else Kind.ASSUMPTION
-    )
-    for trait in sorted(traits, key=lambda each: each.value):
-        lasting = Kind.CASE if trait is Trait.UNIFORM and chain.cue is not Cue.DEFINES else kind
-        scope = scope.assuming(
-            *(
-                stated(text, scope, lasting)
-                for text in _consequences(trait, general, chains, scope.names)
-            )
-        )
+    scope = _with_consequences(scope, chains, chain, general, said)
     argument = chains[at + 1].head if said.names_next and at + 1 < len(chains) else None
-    if text := _formula(traits, general, argument, scope.names):
-        head, body = (parsed(side, scope.names) for side in text)
+    if formula := _formula(said.traits, general, argument, scope.names):
+        head, body = (parsed(side, scope.names) for side in formula)
         if isinstance(head, s.Name) and not _is_defined_in(chains, head):
-            note = _AS_DESCRIBED.fill(definition=" = ".join(text))
+            note = _AS_DESCRIBED.fill(definition=" = ".join(formula))
             scope = bind(scope, Definition(head, body, scope.section, note=note))
     return scope
 
 
+def _with_traits(scope: Scope, chain: Chain, name: s.Name, said: Description) -> Scope:
+    """A letter that is introduced afresh loses what other sections knew of it."""
+    is_arbitrary, is_introduced = Trait.ARBITRARY in said.traits, chain.cue is Cue.DEFINES
+    if is_arbitrary or (is_introduced and not chain.links):
+        scope = released(scope, name, everywhere=is_arbitrary)
+    elif not chain.links:
+        here = scope.section
+        scope = scope.doubting(
+            lambda p: p.kind is Kind.VALUE and p.is_about(name.text) and p.section != here
+        )
+    known = scope.names.traits.get(trait_key(name), frozenset())
+    if is_introduced and said.traits & {Trait.DISTRIBUTION, Trait.PROBABILITY, Trait.NUMBER}:
+        known = frozenset()
+    traits = (known | said.traits | ({Trait.ARBITRARY} if said.denied else set())) - said.denied
+    return scope.with_names(traits={**scope.names.traits, trait_key(name): traits})
+
+
+def _with_consequences(
+    scope: Scope, chains: Sequence[Chain], chain: Chain, name: s.Name, said: Description
+) -> Scope:
+    def consequences(trait: Trait) -> Iterator[tuple[str, str, str]]:
+        return _consequences(trait, name, chains, scope.names)
+
+    denied = {" ".join(text) for trait in said.denied for text in consequences(trait)}
+    scope = scope.without(lambda premise: premise.text in denied)
+    is_conditional = phrases.CONDITIONAL.search(chain.statement.setting.before)
+    for trait in sorted(said.traits, key=lambda each: each.value):
+        is_case = is_conditional or (trait is Trait.UNIFORM and chain.cue is not Cue.DEFINES)
+        kind = Kind.CASE if is_case else Kind.ASSUMPTION
+        scope = scope.assuming(*(stated(text, scope, kind) for text in consequences(trait)))
+    return scope
+
+
 def _names_last_mention(chain: Chain, before: Chain) -> bool:
-    """ "`a + b` is a constant, call it `c`." """
+    """As in "`a + b` is a constant; call it `c`"."""
     are_mentions = not (chain.links or before.links) and isinstance(chain.head, s.Name)
     is_formula = isinstance(before.head, s.Terms | s.Factors | s.Quotient | s.Iterated)
     return (
         are_mentions and is_formula and bool(phrases.CALL_IT.search(chain.statement.setting.before))
-    )
-
-
-def stated(text: tuple[str, str, str], scope: Scope, kind: Kind) -> Premise:
-    left, right = parsed(text[0], scope.names), parsed(text[2], scope.names)
-    subject = left if isinstance(left, s.Name) and text[1] == "=" else None
-    return Premise(
-        left,
-        text[1],
-        right,
-        "  ".join(text),
-        kind,
-        section=scope.section,
-        sentence=scope.sentence,
-        subject=subject,
     )
 
 
@@ -230,7 +182,9 @@ def _formula(
     has_law = any(names.is_law(use) for uses in names.letters.uses.values() for use in uses)
     if Trait.SAMPLE_MEAN in traits or (Trait.MEAN in traits and not has_law):
         is_barred = name.base != root(name.base)
-        letter = argument.base if isinstance(argument, s.Name) and not is_barred else root(name.base)
+        letter = (
+            argument.base if isinstance(argument, s.Name) and not is_barred else root(name.base)
+        )
         for use in names.letters.uses.get(letter, ()):
             if (
                 len(use.sub) == 1

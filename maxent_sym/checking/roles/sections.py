@@ -1,16 +1,18 @@
-"""Entering a section: its letters get their kinds, and what held only in the last one lapses."""
+"""Entering a section: its statements are parsed, and its letters get their kinds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from maxent_sym.checking.link import Chain, parsed
-from maxent_sym.checking.roles import declarations
+from maxent_sym.checking.roles import declarations, lapses
 from maxent_sym.reading.notation import syntax as s
-from maxent_sym.reading.scope.letters import Letters, functions_in, infer
-from maxent_sym.reading.scope.scope import Kind, Names, Premise, Scope, Standing
-from maxent_sym.reading.script import phrases
+from maxent_sym.reading.scope.inference import functions_in, infer
+from maxent_sym.reading.scope.letters import Letters
+from maxent_sym.reading.scope.scope import Names, Scope
+from maxent_sym.reading.script import cues, phrases
 from maxent_sym.reading.script.descriptions import Trait, stated_size
 from maxent_sym.reading.script.phrases import Cue
+from maxent_sym.reading.script.sentences import WORD
 from maxent_sym.reading.script.statements import Section, Statement
 
 _DIRECTED = {"assume": Cue.ASSUMES, "define": Cue.DEFINES}
@@ -19,72 +21,60 @@ _DIRECTED = {"assume": Cue.ASSUMES, "define": Cue.DEFINES}
 def enter(scope: Scope, section: Section) -> tuple[Scope, list[Chain]]:
     """The scope at the section's start, and its statements parsed."""
     if section.level:
-        scope = _closed(scope, section)
+        scope = replace(lapses.at_heading(scope, section.level), size=None)
     outer = scope.names.letters
     first = _chains(section.statements, Names())
-    described = (
+    called = (
         name.base for name, traits in _said(first) if traits & {Trait.FUNCTION, Trait.SIGMOID}
     )
-    functions = functions_in(_sides(first), described, outer)
+    functions = functions_in(_sides(first), called, outer)
     chains = _chains(section.statements, Names(Letters(functions)))
     ranged = [binder for chain in chains if (binder := declarations.range_of(chain))]
     letters = infer(_sides(chains), functions, list(_said(chains)), ranged, outer)
-    scope = replace(
-        scope, size=stated_size(section.prose) or (None if section.level else scope.size)
-    )
+    letters = replace(letters, computed=outer.computed | set(_computed(chains)))
     if phrases.FEATURES_NOT_NEGATIVE.search(section.prose):
         scope = scope.with_names(features_are_positive=True)
+    scope = replace(scope, size=stated_size(section.prose) or scope.size)
     return scope.with_names(letters=letters), chains
-
-
-def _closed(scope: Scope, section: Section) -> Scope:
-    """A title begins another text, which keeps only the definitions."""
-    is_title = section.level == 1 and scope.is_titled
-
-    def lapses(premise: Premise) -> bool:
-        is_alias = premise.kind is Kind.RESULT and premise.standing is Standing.USUAL
-        return (is_title and not is_alias) or premise.kind in (Kind.CHOICE, Kind.CASE)
-
-    traits = {letter: said - {Trait.ARBITRARY} for letter, said in scope.names.traits.items()}
-    scope = replace(scope.without(lapses), cases=(), section=scope.section + 1, used=frozenset())
-    scope = replace(scope, is_titled=scope.is_titled or section.level == 1)
-    if is_title:
-        scope = replace(scope, derivatives=(), unknowns=frozenset(), rounded=frozenset())
-        return scope.with_names(traits={}, in_bits=False, features_are_positive=False)
-    return scope.with_names(traits=traits)
 
 
 def _chains(statements: Sequence[Statement], names: Names) -> list[Chain]:
     chains: list[Chain] = []
-    previous, problem = Cue.NONE, None
+    last: Chain | None = None  # the last one with a relation
+    problem = None  # the piece that opens with a `max` or a `min`
     for statement in statements:
         nodes = tuple(parsed(side.text, names) for side in statement.sides)
-        cue = phrases.cue_of(
-            statement.setting,
-            previous,
-            display=statement.display,
-            is_listed=bool(statement.subjects),
-        )
-        is_last_piece = bool(chains) and chains[-1].statement.piece == statement.piece
-        if (
-            cue in (Cue.DEFINES, Cue.WHERE, Cue.SETS)
-            and cue is previous
-            and statement.display
-            and not is_last_piece
-        ):
-            cue = cue if phrases.WORD.search(statement.setting.introduction) else Cue.CONTINUES
-        if statement.piece == problem and cue is not Cue.CONCLUDES:
-            cue = Cue.ASSUMES  # a row of a stated problem
-        if (
-            (isinstance(s.bare(nodes[0]), s.Optimum)
-            and len(nodes) <= 2
-            and not isinstance(nodes[-1], s.Optimum))
-            or (len(nodes) == 1 and isinstance(nodes[0], s.Optimum))
-        ):
+        cue, is_plain = _cue(statement, last)
+        is_row = statement.piece == problem and cue is not Cue.CONCLUDES
+        if is_row or statement.directive in _DIRECTED:
+            cue, is_plain = _DIRECTED.get(statement.directive or "", Cue.ASSUMES), True
+        optima = [isinstance(s.bare(node), s.Optimum) for node in nodes]
+        if optima in ([True], [True, False]):
             problem = statement.piece
-        chains.append(Chain(statement, nodes, _DIRECTED.get(statement.directive or "", cue)))
-        previous = cue if statement.signs else previous
+        chains.append(Chain(statement, nodes, cue, is_plain, is_row))
+        last = chains[-1] if statement.signs else last
     return chains
+
+
+def _cue(statement: Statement, last: Chain | None) -> tuple[Cue, bool]:
+    """A phrase that defines reaches over one display, and the next one only may go on with it."""
+    previous = (last.cue, last.is_plainly_cued) if last else (Cue.NONE, False)
+    cue, is_plain = cues.cue_of(statement, previous)
+    if last and cue is last.cue and cue in (Cue.DEFINES, Cue.WHERE, Cue.SETS):
+        is_new_display = statement.display and statement.piece != last.statement.piece
+        if is_new_display and not WORD.search(statement.setting.introduction):
+            return Cue.CONTINUES, False
+    return cue, is_plain
+
+
+def _computed(chains: Sequence[Chain]) -> Iterator[tuple[str, str]]:
+    """`(z, w)` for "$z$ is computed from the weight $w$"."""
+    for at, chain in enumerate(chains):
+        if isinstance(chain.head, s.Name) and chain.description.depends_on_later:
+            own = chain.statement.setting.sentence
+            later = (c for c in chains[at + 1 : at + 6] if c.statement.setting.sentence == own)
+            mentions = (each.head for each in later if not each.links)
+            yield from ((chain.head.base, n.base) for each in mentions for n in each.names())
 
 
 def _sides(chains: Sequence[Chain]) -> list[s.Node]:

@@ -7,26 +7,24 @@ from maxent_sym.checking.mistakes import does_not_hold, dropped_constant
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake
 from maxent_sym.checking.verdicts import numbers
-from maxent_sym.checking.verdicts.alarms import (
-    Refutation,
-    has_strangers,
-    is_surely_claimed,
-    may_be_special,
-    refutation,
-)
+from maxent_sym.checking.verdicts.alarms import Refutation, refutation
+from maxent_sym.checking.verdicts.intent import Intent, has_strangers, intent
 from maxent_sym.checking.verdicts.proportions import proportional
 from maxent_sym.checking.verdicts.repair import find_repair
 from maxent_sym.checking.verdicts.trial import Success, Trial
 from maxent_sym.logic.decide import PROVED
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.step import Step, Verdict
-from maxent_sym.reading.notation.syntax import Differentiated, Name, Unreadable
+from maxent_sym.reading.notation.syntax import Name, Unreadable
 from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing
-from maxent_sym.reading.script.phrases import ANOTHER_PROBLEM
 from maxent_sym.words import Words
 
 _LEANS = Words(
     "follows from line {line}, which is not proved", "可由第 {line} 行推出，但该行未经证明"
+)
+_BY_DEFAULT = Words(
+    "holds if a letter has its usual meaning, which the text does not state",
+    "在字母取通常含义时成立，但文中没有说明",
 )
 _INHERITED = Words("follows from the faulty step on line {line}", "由第 {line} 行的错误推出")
 _NOT_GENERAL = Words(
@@ -45,21 +43,25 @@ class Outcome:
     @property
     def standing(self) -> Standing:
         """That of the claim, as a premise of later steps."""
-        if self.step.verdict in (Verdict.FALSE, Verdict.MALFORMED, Verdict.INHERITED):
+        if self.step.verdict.is_fault or self.step.verdict is Verdict.INHERITED:
             return Standing.FAULTY
-        leans = self.success and any(
-            p.standing is Standing.UNCHECKED for p in self.success.premises
-        )
-        return (
-            Standing.STATED
-            if self.step.verdict is Verdict.PROVED and not leans
-            else Standing.UNCHECKED
-        )
+        used = self.success.premises if self.success else ()
+        if any(premise.standing is Standing.UNCHECKED for premise in used):
+            return Standing.UNCHECKED
+        return Standing.STATED if self.step.verdict is Verdict.PROVED else Standing.UNCHECKED
 
+    @property
+    def is_contingent(self) -> bool:
+        """Whether its proof used more than definitions and signs."""
+        used = self.success.premises if self.success else ()
+        return any(premise.text and premise.sign == "=" for premise in used)
 
-    def premise(
-        self, link: Link, scope: Scope, kind: Kind, subject: Name | None = None
-    ) -> Premise:
+    @property
+    def may_be_condition(self) -> bool:
+        """Whether it fails in general and drew no alarm."""
+        return self.is_refuted and not self.step.verdict.is_fault
+
+    def premise(self, link: Link, scope: Scope, kind: Kind, subject: Name | None = None) -> Premise:
         """The claim, for later steps to use for as long as its conditions hold."""
         kind = Kind.CASE if scope.cases and kind is Kind.RESULT else kind
         conditions = self.success.conditions if self.success else frozenset()
@@ -71,13 +73,17 @@ def unchecked(why: str) -> Outcome:
 
 
 def proved(success: Success) -> Outcome:
-    unproved = [p.line for p in success.premises if p.standing is Standing.UNCHECKED]
-    message = _LEANS.fill(line=unproved[0]) if unproved else PROVED
-    read_as = latex(success.obligation.shown)
-    return Outcome(
-        Step(verdict=Verdict.PROVED, read_as=read_as, message=message, assumes=success.assumes),
-        success,
+    unsure = (Standing.UNCHECKED, Standing.PRESUMED)
+    lines = [premise.line for premise in success.premises if premise.standing in unsure]
+    is_by_default = any(premise.is_default for premise in success.premises)
+    step = Step(
+        verdict=Verdict.PROVED,
+        read_as=latex(success.obligation.shown),
+        message=_LEANS.fill(line=lines[0]) if lines else _BY_DEFAULT if is_by_default else PROVED,
+        assumes=success.assumes,
+        is_provisional=bool(lines) or is_by_default,
     )
+    return Outcome(step, success)
 
 
 def try_proof(trial: Trial) -> Outcome | None:
@@ -125,14 +131,11 @@ def _unproved(trial: Trial, *, restates: bool) -> Outcome:
         return Outcome(step)
     if numbers.may_be_rounded(trial):
         return unchecked(_APPROXIMATE)
-    is_sure = is_surely_claimed(trial, refuted, restates=restates)
-    is_elsewhere = trial.link.is_first and ANOTHER_PROBLEM.search(
-        trial.link.chain.statement.setting.lead
-    )
-    if (is_elsewhere and not isinstance(trial.link.left, Differentiated)) or may_be_special(trial):
-        return Outcome(Step(verdict=Verdict.UNCHECKED, message=_NOT_GENERAL), is_refuted=True)
-    repair = find_repair(trial, refuted.premises, _evidence(refuted) if not is_sure else None)
-    if not (is_sure or repair):
+    meant, repair = intent(trial, refuted.goal, restates=restates), None
+    if meant is not Intent.EXCUSED:
+        slips = None if meant is Intent.CLAIM else _evidence(refuted)
+        repair = find_repair(trial, refuted.premises, slips)
+    if meant is not Intent.CLAIM and repair is None:
         return Outcome(Step(verdict=Verdict.UNCHECKED, message=_NOT_GENERAL), is_refuted=True)
     mistake = repair.mistake if repair else does_not_hold.MISTAKE
     step = replace(

@@ -23,6 +23,7 @@ from maxent_sym.reading.scope.scope import Kind, Standing
 from maxent_sym.words import Words
 
 MOST_ROUNDED = 12
+CLOSE = 0.02  # of the value: an error beyond this and its own last digit proves nothing
 LEEWAY = 3  # times what rounding explains, before a number is called wrong
 _AGREES = Words("right to the digits that it shows", "在写出的位数内正确")
 _NEAR = Words(
@@ -105,7 +106,9 @@ def judge_decimals(trial: Trial) -> Step | None:
         and result is not None
         and len(result[1].text.replace(".", "").lstrip("0")) < 2
     )
-    if gap <= slack * (1 + 1e-9) and not is_coarse:
+    own = float(half_unit(result[1])) if result and not result[1].text.isdigit() else 0.0
+    is_close = gap <= max(own, abs(left) * CLOSE)
+    if gap <= slack * (1 + 1e-9) and is_close and not is_coarse:
         return step
     for read in others:
         other = trial.obligation(read, premises)

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from maxent_sym.checking.link import UNPROVED
 from maxent_sym.logic.applications import Abstraction
 from maxent_sym.logic.budget import ExhaustedError, UndefinedError
 from maxent_sym.logic.decide import Proof
 from maxent_sym.logic.latex import latex
 from maxent_sym.logic.relevance import connected
 from maxent_sym.logic.substitution import subterms
-from maxent_sym.logic.terms import Entry, Fact, Named, Relation, Size, Symbol, Term, as_term
+from maxent_sym.logic.terms import Entry, Fact, Named, Relation, Size, Symbol, as_term
 from maxent_sym.reading.elaboration import conventions
 from maxent_sym.reading.elaboration.names import NO_FORMULA
 from maxent_sym.reading.elaboration.relations import Elaborated, read_premise
-from maxent_sym.reading.elaboration.site import Range, Unknown
+from maxent_sym.reading.elaboration.site import Range, Unknown, arrays
 from maxent_sym.reading.elaboration.sorts import Typed, typed
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope import defaults
@@ -22,9 +23,6 @@ from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing, famil
 from maxent_sym.words import Words
 
 _NOT_STATED = Words("${fact}$ (not stated)", "${fact}$（文中未说明）")
-_UNCHECKED = Words(
-    "${fact}$ (line {line}, which is not proved)", "${fact}$（第 {line} 行，未经证明）"
-)
 _UNDEFINED = Words("an argument has no value", "某个参数没有定义")
 
 
@@ -62,14 +60,10 @@ class Obligation:
 
     @staticmethod
     def citation(premise: Premise) -> str:
-        if premise.standing is Standing.UNCHECKED:
-            return _UNCHECKED.fill(fact=premise.text, line=premise.line)
+        if premise.standing in (Standing.UNCHECKED, Standing.PRESUMED):
+            return UNPROVED.fill(fact=premise.text, line=premise.line)
         is_usual = premise.standing is Standing.USUAL
         return _NOT_STATED.fill(fact=premise.text) if is_usual else f"${premise.text}$"
-
-
-def arrays(term: Term) -> frozenset[Symbol]:
-    return frozenset(symbol for symbol in term.symbols if not isinstance(symbol, Range))
 
 
 def obligation(

@@ -9,6 +9,7 @@ from maxent_sym.checking.verdicts.obligation import Obligation
 from maxent_sym.checking.verdicts.trial import Success, Trial
 from maxent_sym.logic.decide import prove, simplified
 from maxent_sym.logic.relevance import vocabulary
+from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Fact, Log, Relation, Size, Symbol, Term, as_term
 from maxent_sym.reading.elaboration.expressions import OPTIMUM
 from maxent_sym.reading.elaboration.relations import site_for
@@ -42,24 +43,19 @@ def optimum_in(node: s.Node, scope: Scope) -> s.Optimum | None:
 
 def judge_optima(link: Link, first: s.Optimum, second: s.Optimum, scope: Scope) -> Outcome:
     """Equal objectives have equal maxima. Maximisers agree under any increasing change."""
-    over = [
-        frozenset(letters_in(*(_variable(n) for n in each.over[:1]))) for each in (first, second)
-    ]
+    ours, theirs = (letters_in(*map(_variable, each.over[:1])) for each in (first, second))
     is_place = first.operator.startswith("arg") and second.operator.startswith("arg")
     is_alike = first.operator == second.operator
-    if (
-        (all(over) and over[0].isdisjoint(over[1]))
-        or not (is_place or is_alike)
-        or (is_place and link.sign != "=")
-    ):
+    is_comparable = link.sign == "=" if is_place else is_alike
+    if not is_comparable or not _have_one_range(first, second):
         return unchecked(OPTIMUM)
-    trial = Trial(link, Claim(first.body.text, link.sign, second.body.text), scope)
-    trial.release(over[0] | over[1])
+    claim = Claim(first.body.text, link.sign, second.body.text)
+    trial = Trial(link, claim, scope).releasing(ours | theirs)
     if is_alike and (outcome := try_proof(trial)):
         return replace(outcome, step=replace(outcome.step, read_as=""))
     head = link.chain.head
     named = {family(root(head.base))} if isinstance(head, s.Name) else set()
-    variables = over[0] | over[1] or frozenset(named)
+    variables = ours | theirs or frozenset(named)
     try:
         success = _same_optimisers(trial, variables, 1 if is_alike else -1) if is_place else None
     except s.Unreadable as error:
@@ -68,6 +64,14 @@ def judge_optima(link: Link, first: s.Optimum, second: s.Optimum, scope: Scope) 
         return unchecked(_UNRELATED if is_place else OPTIMUM)
     outcome = proved(success)
     return replace(outcome, step=replace(outcome.step, message=_SAME, read_as=""))
+
+
+def _have_one_range(first: s.Optimum, second: s.Optimum) -> bool:
+    """A range that is left out is taken to be the other one."""
+    sets = [[n.text for n in x.over if isinstance(n, s.Comparison)] for x in (first, second)]
+    ours, theirs = (letters_in(*map(_variable, each.over[:1])) for each in (first, second))
+    is_other_letter = bool(ours and theirs) and ours.isdisjoint(theirs)
+    return not is_other_letter and (sets[0] == sets[1] or not all(sets))
 
 
 def _variable(node: s.Node) -> s.Node:
@@ -96,12 +100,10 @@ def _same_optimisers(trial: Trial, variables: frozenset[str], direction: int) ->
         factors = [
             factor for factor in _positive_factors(goal) if not any(map(varies, factor.symbols))
         ]
-        pairs = [
-            (first, second),
-            (Log(first), second),
-            (first, Log(second)),
-            (Log(first), Log(second)),
-        ]
+        pairs = [(first, second)]
+        pairs += [(Log(first), second)] * _has_log(second) + [(first, Log(second))] * _has_log(
+            first
+        )
         for (left, right), factor in ((pair, factor) for factor in factors for pair in pairs):
             scaled = direction * factor * left
             rest = simplified(right - scaled, goal.facts)
@@ -110,6 +112,10 @@ def _same_optimisers(trial: Trial, variables: frozenset[str], direction: int) ->
             ):
                 return Success(read, goal, proof)
     return None
+
+
+def _has_log(term: Term) -> bool:
+    return any(isinstance(part, Log) for part in subterms(term))
 
 
 def _positive_factors(goal: Obligation) -> Iterator[Term]:

@@ -18,10 +18,13 @@ from maxent_sym.reading.notation.alternatives import Alternative, Reading
 from maxent_sym.reading.notation.grammar import parse
 from maxent_sym.reading.scope.letters import root
 from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing, family, letters_in
+from maxent_sym.words import Words
 
 Taken = frozenset[Alternative]
 USUAL: Taken = frozenset()
 RECENT = 3  # how many of the latest results are tried one at a time
+_SURE = (Standing.STATED, Standing.USUAL, Standing.PRESUMED)
+_IN_CASE = Words("the case ${case}$ is meant", "这里指的是 ${case}$ 的情形")
 _PROBLEM = (Kind.CONSTRAINT, Kind.STATIONARITY, Kind.RESULT)
 
 
@@ -33,10 +36,12 @@ class Read:
     sides: tuple[s.Node, s.Node]
     taken: tuple[Taken, Taken]
     offered: tuple[Taken, Taken]
+    cases: tuple[s.Comparison, ...] = ()
+    is_past: bool = False  # whether those cases may have ended
 
     @property
     def may_prove(self) -> bool:
-        return all(each.may_prove for side in self.taken for each in side)
+        return not self.is_past and all(each.may_prove for side in self.taken for each in side)
 
     @property
     def strays(self) -> int:
@@ -46,7 +51,10 @@ class Read:
     @property
     def notes(self) -> tuple[str, ...]:
         taken = (each.value for each in Alternative if any(each in side for side in self.taken))
-        return (*self.elaborated.trace.notes, *taken)
+        cases = (
+            _IN_CASE.fill(case=str(Claim(c.left.text, c.sign, c.right.text))) for c in self.cases
+        )
+        return (*self.elaborated.trace.notes, *taken, *cases)
 
 
 @dataclass(frozen=True)
@@ -81,46 +89,48 @@ class Trial:
     claim: Claim
     scope: Scope
     left_taken: Taken | None = None  # the reading that the link before has settled
+    keeps_constraints: bool = False  # even where it is about their Lagrangian
+    premises_given: Sequence[Premise] | None = None  # in place of those of its scope
     obligations: dict[object, Obligation] = field(default_factory=dict, init=False, repr=False)
 
     def about(self, claim: Claim) -> Trial:
         """The trial of another claim in the same place, under the same premises."""
-        other = replace(self, claim=claim)
-        vars(other)["in_force"] = self.in_force
-        return other
+        return replace(self, claim=claim, premises_given=self.in_force)
 
-    def release(self, variables: frozenset[str]) -> None:
+    def releasing(self, variables: frozenset[str]) -> Trial:
         """Under a maximum its variables are free, whatever was found for them."""
-        is_solution = (Kind.STATIONARITY, Kind.RESULT, Kind.VALUE)
-        kept = [
-            p
-            for p in self.in_force
-            if p.kind not in is_solution
-            or (p.standing is Standing.USUAL
-            and p.kind is Kind.RESULT)
-            or variables.isdisjoint(p.mentions)
-        ]
-        vars(self)["in_force"] = kept
+        stationary = (p for p in self.in_force if p.kind is Kind.STATIONARITY)
+        is_solved = any(variables & premise.variables for premise in stationary)
 
-    def read(self, left: Taken = USUAL, right: Taken = USUAL) -> Read:
+        def fixes(premise: Premise) -> bool:
+            if premise.kind is Kind.VALUE or (premise.is_found and is_solved):
+                return not variables.isdisjoint(premise.mentions)
+            return premise.is_found and bool(
+                premise.subject and variables & letters_in(premise.left)
+            )
+
+        return replace(self, premises_given=[p for p in self.in_force if not fixes(p)])
+
+    def read(self, left: Taken = USUAL, right: Taken = USUAL, *, is_past: bool = False) -> Read:
         functions, readings = self.scope.names.letters.functions, (Reading(left), Reading(right))
         texts = (self.claim.left, self.claim.right)
         first, second = (parse(t, functions, r) for t, r in zip(texts, readings, strict=True))
         for side in (first, second):
             if isinstance(whole := s.bare(side), s.Unread):
                 raise s.Unreadable(whole.reason)
-        usable = (p for p in reversed(self.in_force) if p.standing is not Standing.FAULTY)
+        unusable = (Standing.FAULTY, Standing.POSSIBLE)
+        cases = self._bearing(self.scope.past_cases if is_past else self.scope.cases)
         elaborated = read_relation(
             first,
             self.claim.sign,
             second,
             self.scope.names,
-            solutions=[p for p in usable if p.subject and p.standing is not Standing.POSSIBLE],
-            cases=self.cases,
+            solutions=[p for p in self.in_force[::-1] if p.subject and p.standing not in unusable],
+            cases=cases,
             readings=readings,
         )
         offered = frozenset(readings[0].offered), frozenset(readings[1].offered)
-        return Read(elaborated, (first, second), (left, right), offered)
+        return Read(elaborated, (first, second), (left, right), offered, cases, is_past)
 
     @cached_property
     def readings(self) -> list[Read]:
@@ -138,116 +148,98 @@ class Trial:
             left, right = (frozenset(each for at, each in chosen if at == side) for side in (0, 1))
             with suppress(s.Unreadable):
                 found.append(self.read(left | (self.left_taken or USUAL), right))
+        if self._bearing(self.scope.past_cases):
+            found.append(self.read(is_past=True))
         return sorted(found, key=lambda read: (not read.may_prove, read.strays))
 
     @cached_property
     def letters(self) -> frozenset[str]:
-        return letters_in(*self.link.chain.nodes[self.link.at : self.link.at + 2])
+        return letters_in(*self.link.sides)
+
+    @property
+    def is_under_a_case(self) -> bool:
+        """Whether its sentence has a condition that we have read."""
+        own = (p for p in self.in_force if p.sentence == self.scope.sentence)
+        return bool(self.scope.cases) or any(p.kind is Kind.CASE for p in own)
+
+    def _bearing(self, cases: Sequence[s.Comparison]) -> tuple[s.Comparison, ...]:
+        """A step that covers both cases, with a δ or a table of cases, is under neither."""
+        sides, names = self.link.sides, self.scope.names
+        deltas = (n for side in sides for n in side.names() if n.base == r"\delta" and n.sub[1:])
+        if not cases or any(deltas) or any(s.holds(side, s.Cases) for side in sides):
+            return ()
+        used = (d for x in names.reach(self.letters) for d in names.by_family.get(x, ()))
+        free = self.letters.union(*(each.mentions - each.dummies for each in used))
+        return tuple(case for case in cases if letters_in(case) <= free)
 
     @cached_property
-    def cases(self) -> tuple[s.Comparison, ...]:
-        """A step that covers both cases, with a δ or a table of cases, is under neither."""
-        nodes = (node for side in (self.link.left, self.link.right) for node in side.walk())
-        if any(
-            isinstance(n, s.Cases)
-            or (isinstance(n, s.Name) and len(n.sub) == 2 and n.base == r"\delta")
-            for n in nodes
-        ):
-            return ()
-        names = self.scope.names
-        used = (d for x in names.reach(self.letters) for d in names.by_family.get(x, ()))
-        reached = self.letters.union(*(each.mentions - each.dummies for each in used))
-        return tuple(case for case in self.scope.cases if letters_in(case) <= reached)
+    def _function(self) -> s.Name | None:
+        """The name that the chain differentiates once, or else the name that it is about."""
+        head = self.link.chain.subject
+        if isinstance(head, s.Differentiated):
+            head = s.bare(head.body) if len(head.by) <= 1 else head
+        return head if isinstance(head, s.Name) and head.primes < 2 else None
 
     @cached_property
     def objective(self) -> str | None:
         """The objective that the chain differentiates, or the Lagrangian that it expands."""
-        head = next(
-            (n for n in map(s.bare, self.link.chain.nodes) if n.text != "0"), self.link.left
-        )
-        is_derivative = isinstance(head, s.Differentiated) or (
-            isinstance(head, s.Name) and head.primes
-        )
-        body = s.bare(head.body) if isinstance(head, s.Differentiated) else head
-        if not isinstance(body, s.Name) or (
-            isinstance(head, s.Differentiated) and len(head.by) > 1
-        ):
+        if (function := self._function) is None:
             return None
-        name = family(body.base)
-        if is_derivative and (body.primes < 2 or body is not head):
-            is_set = any(premise.objective == name for premise in self.scope.premises)
-            return name if is_set else None
-        own = self.scope.names.by_family.get(name, ())
-        variables = own[0].variables if own else frozenset()
-        is_solved = any(
-            p.subject and family(p.subject.base) in variables
-            for p in self.scope.premises
-            if p.kind is Kind.RESULT
-        )
-        is_general = all(s.letter_of(arg) and root(arg.text) == arg.text for arg in body.args)
-        return name if variables and is_general and not is_solved else None
+        name, premises = family(function.base), self.scope.premises
+        if function.primes or function is not self.link.chain.subject:
+            return name if any(premise.objective == name for premise in premises) else None
+        variables = self._variables_of(function)
+        subjects = (p.subject for p in premises if p.subject and p.kind is Kind.RESULT)
+        is_solved = any(family(subject.base) in variables for subject in subjects)
+        return name if variables and not is_solved else None
+
+    def _variables_of(self, function: s.Name) -> frozenset[str]:
+        """Those of a Lagrangian, unless it is taken at a solution, as `L(P_w, w)` is."""
+        own = self.scope.names.by_family.get(family(function.base), ())
+        is_general = all(s.letter_of(arg) and root(arg.text) == arg.text for arg in function.args)
+        return own[0].variables if own and is_general else frozenset()
 
     @cached_property
     def unconstrained(self) -> frozenset[str]:
         """A constraint would let a wrong term of its own Lagrangian pass as 0 = 0."""
-        own = self.scope.names.by_family.get(self.objective or "", ())
-        head = self.link.chain.head
-        body = s.bare(head.body) if isinstance(head, s.Differentiated) else head
-        is_solved = isinstance(body, s.Name) and any(
-            not s.letter_of(a) or root(a.text) != a.text for a in body.args
-        )
-        return own[0].variables if own and not is_solved else frozenset()
+        function = self._function if self.objective and not self.keeps_constraints else None
+        return self._variables_of(function) if function else frozenset()
 
     @cached_property
-    def in_force(self) -> list[Premise]:
-        """A derivative is never judged under the equation that sets it to zero."""
-        return [
-            replace(p, standing=Standing.POSSIBLE) if self._is_doubtful(p) else p
-            for p in self.scope.premises
-            if self._applies(p)
-        ]
+    def in_force(self) -> Sequence[Premise]:
+        if self.premises_given is not None:
+            return self.premises_given
+        own = filter(self._applies, self.scope.premises)
+        return [replace(p, standing=Standing.POSSIBLE) if self._is_doubtful(p) else p for p in own]
 
     def _applies(self, premise: Premise) -> bool:
+        """A derivative is never judged under the equation that sets it to zero."""
         if self.objective and premise.kind in _PROBLEM:
-            is_own = premise.objective == self.objective or not self.unconstrained.isdisjoint(
-                premise.mentions
-            )
-            if is_own and (
-                premise.standing is not Standing.FAULTY or premise.kind is Kind.STATIONARITY
-            ):
+            is_own = premise.objective == self.objective or self.unconstrained & premise.mentions
+            is_fault = premise.standing is Standing.FAULTY and premise.kind is not Kind.STATIONARITY
+            if is_own and not is_fault:
                 return not self.unconstrained and premise.kind is Kind.CONSTRAINT
         if premise.kind is Kind.VALUE and premise.section != self.scope.section:
-            return self.claim.sign in "=≈" and _is_arithmetic(self.link.right)
-        if premise.kind is Kind.RESULT and premise.standing is Standing.USUAL:
-            return not self._compares(premise)
-        return True
+            is_number = all(name.text == "e" for name in self.link.right.names())
+            return self.claim.sign in "=≈" and is_number
+        return not (premise.is_alias and self._compares(premise))
 
-    def _compares(self, premise: Premise) -> bool:
+    def _compares(self, alias: Premise) -> bool:
         """A step that sets `P` against `P_w` does not mean the one for the other."""
-        if not isinstance(premise.right, s.Name):
-            return False
-        sides = [
-            {family(n.key) for n in side.names()} for side in (self.link.left, self.link.right)
-        ]
-        both = {family(premise.right.key), family(premise.left.key)}  # type: ignore[attr-defined]
-        return any(both <= side for side in sides) or (
-            self.claim.sign != "=" and both <= sides[0] | sides[1]
-        )
+        left, right = ({family(n.key) for n in side.names()} for side in self.link.sides)
+        both = {family(side.key) for side in (alias.left, alias.right) if isinstance(side, s.Name)}
+        return both <= left or both <= right or (self.claim.sign != "=" and both <= left | right)
 
     def _is_doubtful(self, premise: Premise) -> bool:
         """A step that keeps a letter is about the letter, and not about a value that it once had."""
-        if (
-            premise.kind is not Kind.VALUE
-            or premise.subject is None
-            or premise.standing is Standing.FAULTY
-        ):
+        letter, right = premise.subject, self.link.right
+        if premise.kind is not Kind.VALUE or letter is None or premise.standing is Standing.FAULTY:
             return False
-        kept = any(name.key == premise.subject.key for name in self.link.right.names())
-        is_limit = any(
-            isinstance(n, s.Binder) and n.high and n.high.text == premise.subject.text
-            for n in self.link.right.walk()
+        limits = {n.high.text for n in right.walk() if isinstance(n, s.Binder) and n.high}
+        is_kept = (
+            any(name.key == letter.key for name in right.names()) and letter.text not in limits
         )
-        return kept and not is_limit and premise.sentence != self.scope.sentence
+        return is_kept and premise.sentence != self.scope.sentence
 
     def premises(self, *standings: Standing, kinds: Sequence[Kind] = tuple(Kind)) -> list[Premise]:
         return [p for p in self.in_force if p.standing in standings and p.kind in kinds]
@@ -256,14 +248,13 @@ class Trial:
     def settled(self) -> list[Premise]:
         """What holds whether or not the text is solving for anything."""
         kinds = [kind for kind in Kind if kind not in _PROBLEM[1:]]
-        return self.premises(Standing.STATED, Standing.USUAL, kinds=kinds)
+        return self.premises(*_SURE, kinds=kinds)
 
     @cached_property
     def tiers(self) -> list[list[Premise]]:
         """The sets of premises to try a proof from, the weakest first."""
-        sure = (Standing.STATED, Standing.USUAL)
-        stationary = self.premises(*sure, kinds=[Kind.STATIONARITY])
-        results = self.premises(*sure, kinds=[Kind.RESULT])
+        stationary = self.premises(*_SURE, kinds=[Kind.STATIONARITY])
+        results = self.premises(*_SURE, kinds=[Kind.RESULT])
         unchecked = self.premises(Standing.UNCHECKED)
         plain = [p for p in self.settled if p.kind is not Kind.CONSTRAINT]
         more = [*([p] for p in results[::-1][:RECENT]), stationary, results[-2 * RECENT :]]
@@ -277,11 +268,7 @@ class Trial:
     @cached_property
     def everything(self) -> list[Premise]:
         """All that a counterexample has to meet. Proved results follow from the rest."""
-        stated = [
-            p
-            for p in self.premises(Standing.STATED, Standing.USUAL)
-            if p.kind is not Kind.RESULT or p.standing is Standing.USUAL
-        ]
+        stated = [p for p in self.premises(*_SURE) if p.kind is not Kind.RESULT or p.is_alias]
         return [
             *stated,
             *self.premises(Standing.POSSIBLE),
@@ -338,20 +325,14 @@ class Trial:
         nodes = [node for side in self.link.chain.nodes for node in side.walk()]
         texts, reached = {node.text for node in nodes}, self.scope.names.reach(self.letters)
         is_named = isinstance(faulty.left, s.Name) and family(faulty.left.base) in reached
-        return (
-            is_named
-            or not texts.isdisjoint({faulty.left.text, faulty.right.text})
-            or (faulty.sentence >= self.scope.sentence - 2
-            and faulty.section == self.scope.section)
+        is_recent = (
+            faulty.sentence >= self.scope.sentence - 2 and faulty.section == self.scope.section
         )
+        return is_named or is_recent or not texts.isdisjoint({faulty.left.text, faulty.right.text})
 
     @property
     def read_as(self) -> str:
         return latex(self.obligation(self.readings[0], self.tiers[0]).shown)
-
-
-def _is_arithmetic(node: s.Node) -> bool:
-    return all(name.text == "e" for name in node.names())
 
 
 def _only_repeats(goal: Obligation, proof: Proof) -> bool:

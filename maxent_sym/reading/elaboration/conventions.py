@@ -39,20 +39,31 @@ def of_laws(laws: Mapping[Law, s.Name], names: Names, sides: Sequence[s.Node]) -
             ):
                 yield premise
     for forms in tables.values():
-        name = next(iter(forms.values()))
-        is_doubted = Trait.SOMETHING_ELSE in names.said_of(
-            name
-        ) and Trait.DISTRIBUTION not in names.said_of(name)
+        is_called_so = any(_is_called_a_law(name, names) for name in forms.values())
+        said = names.said_of(next(iter(forms.values())))
+        is_doubted = bool(said & {Trait.SOMETHING_ELSE, Trait.SIGNED}) and not is_called_so
         for law, text, is_sure in _statements(forms, names, sides):
             standing = Standing.USUAL if is_sure and not is_doubted else Standing.POSSIBLE
-            if premise := _premise(law, text, standing, names):
+            if premise := _premise(law, text, standing, names, is_default=not is_called_so):
                 yield premise
 
 
+def _is_called_a_law(name: s.Name, names: Names) -> bool:
+    """By words, or by notation that only a probability has."""
+    is_said = names.said_of(name) & {Trait.DISTRIBUTION, Trait.EMPIRICAL, Trait.SOFTMAX}
+    is_notation = "|" in name.separators or any(isinstance(a, s.Comparison) for a in name.args)
+    return bool(is_said) or is_notation or name.base in names.letters.laws
+
+
 def _premise(
-    law: Law, text: tuple[str, str, str], standing: Standing, names: Names
+    law: Law,
+    text: tuple[str, str, str],
+    standing: Standing,
+    names: Names,
+    *,
+    is_default: bool = False,
 ) -> Premise | None:
-    key = text, standing
+    key = text, standing, is_default
     if key not in names.memo:
         scripts = {token.text for token in tokenize(f"{law.head} {law.parameters}")}
         free = {t.text for part in text for t in tokenize(part)} & {*law.outcomes, *law.given}
@@ -62,7 +73,10 @@ def _premise(
         except s.Unreadable:
             return None
         kind = Kind.CONSTRAINT if text[2] == "1" and sign == "=" else Kind.ASSUMPTION
-        names.memo[key] = Premise(left, sign, right, "", kind, standing, universal=universal)
+        is_default &= kind is Kind.CONSTRAINT
+        names.memo[key] = Premise(
+            left, sign, right, "", kind, standing, universal=universal, is_default=is_default
+        )
     premise = names.memo[key]
     assert isinstance(premise, Premise)
     return premise

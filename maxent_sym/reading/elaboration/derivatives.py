@@ -98,9 +98,11 @@ def _entry(term: Term) -> Entry | None:
 def _has_entries(name: s.Name, site: Site) -> bool:
     """Whether a derivative by it is a gradient: `w`, where the section also writes `w_i`."""
     fuller = (u for u in site.letters.uses.get(name.base, ()) if shape(u)[1] == shape(name)[1] + 1)
-    return (
-        any(site.letters.is_index(node.text) for use in fuller for node in use.sub) and not name.sub
-    )
+    if name.sub or (
+        shape(name) in site.letters.scalars and shape(name) not in site.letters.vectors
+    ):
+        return False
+    return any(site.letters.is_index(node.text) for use in fuller for node in use.sub)
 
 
 def _implied_variable(body: s.Node, site: Site) -> tuple[s.Node, ...]:
@@ -160,7 +162,9 @@ def _dependents(
             names.has(own, t)
             for t in (Trait.NORMALISER, Trait.SOFTMAX, Trait.DEPENDENT, Trait.SAMPLE_MEAN)
         )
-        return is_computed or (own.base, name.base) in site.letters.dependent
+        return (
+            is_computed or (own.base, name.base) in site.letters.dependent | site.letters.computed
+        )
 
     found = [symbol for symbol in unknowns if varies(symbol)]
     if not found and variable.symbol not in body.symbols and isinstance(s.bare(operand), s.Name):

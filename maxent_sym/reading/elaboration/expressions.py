@@ -179,8 +179,10 @@ def _applied(node: s.Applied, site: Site) -> Term:
             return named(node, forms[node.function], site)
     base = site.read(node.base) if node.base else as_term(10) if node.function == r"\lg" else None
     if node.function == r"\log" and base is None:
-        if site.names.in_bits != site.trace.reading.takes(Alternative.OTHER_BASE):
-            base = as_term(2)
+        said = site.names.log_base or "e"
+        if site.trace.reading.takes(Alternative.OTHER_BASE):
+            said = "2" if said == "e" else "e"
+        base = None if said == "e" else as_term(int(said))
     if base is None or base == Exp(as_term(1)):
         return Log(value)
     return Log(value) / Log(base)

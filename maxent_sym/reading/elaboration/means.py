@@ -116,9 +116,7 @@ def _whole(law: s.Name, site: Site, drawn: Sequence[s.Node], hints: Sequence[str
             if site.names.is_law(u) and (u.args or len(u.sub) == 1)
         ]
     forms = [
-        u
-        for u in forms
-        if all(s.letter_of(o) or _is_plain_value(o) for o in _outcomes(u, site))
+        u for u in forms if all(s.letter_of(o) or _is_plain_value(o) for o in _outcomes(u, site))
     ]
 
     def misfit(use: s.Name) -> tuple[bool, ...]:

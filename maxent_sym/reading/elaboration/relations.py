@@ -75,6 +75,9 @@ def read_relation(
         is_vector = any(site.axis in term.free for term in terms)
         there = replace(site, implicit=site.axis, by_component=True) if is_vector else site
         terms.append(there.read(node))
+    if site.axis in terms[0].free and site.implicit is None:  # both sides are read alike
+        site.trace.reading = readings[0] if readings else Reading()
+        terms[0] = replace(site, implicit=site.axis, by_component=True).read(left)
     symbol = cast(Sign, sign if sign in "≤≥<>≠" else "=")
     return Elaborated(Relation(terms[0], symbol, terms[1]), site.trace, site.axis, guard)
 

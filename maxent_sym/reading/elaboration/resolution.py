@@ -38,7 +38,9 @@ class Match:
                 return False
             if not self._fits_list(ours.parameters, theirs.parameters, spare):
                 return False
-        elif (head.args and name.args and _marks(head) != _marks(name)) or not self._fits_list(head.args, name.args, spare):
+        elif (head.args and name.args and _marks(head) != _marks(name)) or not self._fits_list(
+            head.args, name.args, spare
+        ):
             return False
         return self._fits_scripts(name, spare, is_law=is_law) and all(map(self._passes, spare))
 

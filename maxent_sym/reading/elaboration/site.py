@@ -35,6 +35,9 @@ class Law:
         inner = ",".join(outcomes) + ("|" + ",".join(given)) * bool(given)
         return f"{self.head}({inner}{(';' + self.parameters) * bool(self.parameters)})"
 
+    def is_table_of(self, other: Law) -> bool:
+        return (self.head, self.parameters) == (other.head, other.parameters)
+
 
 @dataclass(frozen=True, eq=False)
 class Unknown(Symbol):
@@ -135,6 +138,14 @@ class Site:
     def index(self, letter: str) -> Index:
         """The free index of that name, which is one throughout a relation."""
         return self.trace.indices.setdefault(letter, Index(letter, ANY))
+
+
+def arrays(term: Term) -> frozenset[Symbol]:
+    return frozenset(symbol for symbol in term.symbols if not isinstance(symbol, Range))
+
+
+def has_opaque(term: Term) -> bool:
+    return any(isinstance(symbol, Unknown) and symbol.opaque for symbol in term.symbols)
 
 
 def key_of(node: s.Node) -> str:

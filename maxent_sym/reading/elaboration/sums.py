@@ -17,6 +17,7 @@ from maxent_sym.reading.elaboration.site import (
     spelt,
 )
 from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.scope import defaults
 from maxent_sym.reading.scope.letters import stem, value_of
 from maxent_sym.reading.script.descriptions import Trait
 from maxent_sym.words import Words
@@ -192,14 +193,16 @@ def _range(
 
 
 def _is_whole(binder: s.Binder, node: s.Iterated, site: Site) -> bool:
-    """A named set is all there is, unless it is called a part or is made by the text."""
+    """Whether a set is named as a whole space is, and is neither called a part nor made by the text."""
     within = binder.within
     if not isinstance(within, s.Name) or within.args or within.sub:
         return False
     if binder.name.base.upper() in within.base:
         return Trait.SUBSET not in site.names.said_of(within)
     is_made = within.base in site.names.by_family or within.base.endswith(("D", "D}"))
-    return not is_made and site.names.said_of(within).isdisjoint({Trait.SUBSET, Trait.SAMPLE})
+    is_usual = "{" in within.base or within.base in defaults.WHOLE_SETS
+    is_part = site.names.said_of(within) & {Trait.SUBSET, Trait.SAMPLE}
+    return is_usual and not (is_made or is_part)
 
 
 def hinted(index: Index, site: Site, node: s.Iterated | None = None) -> Term:

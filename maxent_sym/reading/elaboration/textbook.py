@@ -92,7 +92,7 @@ def _indicator(name: s.Name, site: Site) -> Term | None:
     """`δ_ij`, `δ(i, j)` and `1[y = k]`."""
     if name.base not in defaults.INDICATORS or name.primes:
         return None
-    conditions = [written(node) for node in (*name.sub, *name.args)]
+    conditions = [s.bare(written(node)) for node in (*name.sub, *name.args)]
     if len(conditions) == 1 and isinstance(conditions[0], s.Comparison):
         return condition(conditions[0], site) or opaque(name, _UNCLEAR.fill(name=name.text), site)
     if name.base == r"\delta" and len(conditions) == 2 and "|" not in name.separators:

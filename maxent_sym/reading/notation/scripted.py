@@ -100,7 +100,7 @@ class Scripted(Arithmetic, ABC):
         """Whether an `E` is an expectation, and not an energy `E_i`."""
         if not sub:
             return opener != ""
-        laws = any(re.search(r"[pPqQ]|\\pi|\\sim", node.text) for node in sub)
+        laws = any(re.search(r"[pPqQ(]|\\pi|\\sim", node.text) for node in sub)
         return laws or opener == "["
 
     def arguments(

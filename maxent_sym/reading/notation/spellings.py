@@ -7,7 +7,7 @@ _GREEK = (
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
 LETTERS = frozenset(
-    f"\\{name}" for name in [*_GREEK.split(), "ell", "hbar", "varsigma", "wp", "emptyset"]
+    f"\\{name}" for name in [*_GREEK.split(), "ell", "hbar", "varpi", "varsigma", "wp", "emptyset"]
 )
 
 

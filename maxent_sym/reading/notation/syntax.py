@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property
+from types import UnionType
 
 from maxent_sym.reading.notation.tokens import Token, spell
 from maxent_sym.words import Words
@@ -222,6 +223,11 @@ class Comparison(Node):
 class Cases(Node):
     values: tuple[Node, ...]
     conditions: tuple[Node, ...]  # a Label stands for "otherwise"
+
+
+def holds(node: Node, kind: type[Node] | UnionType) -> bool:
+    """Whether it, or any part of it, is of that kind."""
+    return any(isinstance(part, kind) for part in node.walk())
 
 
 def bare(node: Node) -> Node:

@@ -18,6 +18,7 @@ USUAL: dict[str, Trait] = {
     for letter in letters.split()
 }
 INDICES = frozenset("ijkl")
+WHOLE_SETS = frozenset({"V", "X", "Y", "Z", r"\Omega"})  # as any calligraphic letter is
 TRUE_CLASS = "c"
 FEATURES = "f"  # `f_i(x, y)` is not negative
 FUNCTIONS = frozenset(rf"f g h \phi \psi \sigma \Gamma \Phi \Psi \ell {INDICATOR}".split())

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cache, cached_property
+from typing import Any
 
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.notation.grammar import parse
@@ -62,6 +63,7 @@ class Kind(Enum):
 class Standing(Enum):
     STATED = auto()
     USUAL = auto()  # standard for what the thing is
+    PRESUMED = auto()  # taken as a condition, though the text may mean it as a claim
     POSSIBLE = auto()  # may be meant: a counterexample must meet it, and no proof may use it
     UNCHECKED = auto()  # a claim that we could not prove
     FAULTY = auto()
@@ -84,6 +86,21 @@ class Premise:
     size: int | None = None  # of the list that it is an entry of
     universal: tuple[str, ...] = ()  # letters that it holds for every value of
     rests_on: frozenset[Premise] = frozenset()  # the conditions that it lapses with
+    is_supposed: bool = False  # by "assume" or "suppose", and so for the case at hand
+    is_default: bool = False  # it comes from the choice of a letter alone
+
+    @property
+    def is_alias(self) -> bool:
+        """Whether it says that `P` is short for `P_w`."""
+        return self.kind is Kind.RESULT and self.standing is Standing.USUAL
+
+    @property
+    def is_found(self) -> bool:
+        """Whether it is a step in solving the problem at hand."""
+        return self.kind in (Kind.STATIONARITY, Kind.RESULT) and not self.is_alias
+
+    def is_about(self, name: str) -> bool:
+        return self.subject is not None and self.subject.text == name
 
     @cached_property
     def mentions(self) -> frozenset[str]:
@@ -97,7 +114,7 @@ class Names:
     letters: Letters = field(default_factory=Letters)
     definitions: tuple[Definition, ...] = ()
     traits: Mapping[str, frozenset[Trait]] = field(default_factory=dict)
-    in_bits: bool = False  # whether `\log` is to base 2
+    log_base: str | None = None  # "2", "e" or "10", if the text says
     features_are_positive: bool = False  # whether the prose says that none is negative
     by_convention: bool = True  # whether what is usual may go without saying
     memo: dict[object, object] = field(default_factory=dict, init=False, repr=False)
@@ -167,27 +184,64 @@ class Scope:
     names: Names = field(default_factory=Names)
     premises: tuple[Premise, ...] = ()
     cases: tuple[s.Comparison, ...] = ()  # `i = j` or `i ≠ j`
+    past_cases: tuple[s.Comparison, ...] = ()  # that may or may not have ended
+    is_case_used: bool = False  # whether a claim has been made since the cases were chosen
+    prolonged: Mapping[Premise, int] = field(
+        default_factory=dict
+    )  # to the sentence with this number
     derivatives: tuple[Premise, ...] = ()  # worked out, and not yet set to zero
     unknowns: frozenset[str] = frozenset()  # the letters that the text is solving for
     used: frozenset[str] = frozenset()  # the names that the section's formulas have used so far
+    mentioned: frozenset[str] = frozenset()  # the names that have stood alone in the prose
     rounded: frozenset[str] = frozenset()  # the decimals that the text got by rounding
     size: int | None = None  # the number of outcomes, where the prose gives it
     section: int = 0
+    outline: tuple[tuple[int, int], ...] = ((0, 0),)  # it and those around it, with their levels
     sentence: int = 0
     is_titled: bool = False  # whether a heading of the first level has been seen
 
-    def with_names(self, **changes: object) -> Scope:
-        return replace(self, names=replace(self.names, **changes))  # type: ignore[arg-type]
+    def with_names(self, **changes: Any) -> Scope:
+        return replace(self, names=replace(self.names, **changes))
+
+    def calling(self, name: s.Name, trait: Trait) -> Scope:
+        """The scope in which this too is said of the name."""
+        said = self.names.said_of(name) | {trait}
+        return self.with_names(traits={**self.names.traits, trait_key(name): said})
 
     def assuming(self, *premises: Premise) -> Scope:
         return replace(self, premises=(*self.premises, *premises))
 
-    def without_examples(self) -> Scope:
-        kept = tuple(each for each in self.names.definitions if not each.is_example)
-        return (
-            self.with_names(definitions=kept) if len(kept) < len(self.names.definitions) else self
-        )
+    def held_until(self, case: Premise) -> int:
+        return self.prolonged.get(case, case.sentence)
 
     def without(self, lapses: Callable[[Premise], bool]) -> Scope:
+        """A result goes with any condition that it rests on."""
         kept = {premise: None for premise in self.premises if not lapses(premise)}
         return replace(self, premises=tuple(p for p in kept if p.rests_on <= kept.keys()))
+
+    def doubting(self, may_have_lapsed: Callable[[Premise], bool]) -> Scope:
+        sure = (p for p in self.premises if p.standing not in (Standing.POSSIBLE, Standing.FAULTY))
+        doubted = {premise: None for premise in sure if may_have_lapsed(premise)}
+        possible = (
+            replace(
+                p, standing=Standing.POSSIBLE, sentence=self.held_until(p), rests_on=frozenset()
+            )
+            for p in doubted
+        )
+        return self.without(doubted.__contains__).assuming(*possible) if doubted else self
+
+    def without_value_of(self, name: s.Name) -> Scope:
+        """A letter that is given another value loses its last one, unless that was derived."""
+        unsure = (Standing.UNCHECKED, Standing.POSSIBLE)
+        values = (p for p in self.premises if p.standing in unsure and not any(p.right.names()))
+        return self.without({p for p in values if p.is_about(name.text)}.__contains__)
+
+    def without_definitions(self, old: Collection[Definition]) -> Scope:
+        kept = tuple(each for each in self.names.definitions if each not in old)
+        return self.with_names(definitions=kept) if old else self
+
+    def without_examples(self, *, of_laws_only: bool = False) -> Scope:
+        examples = (each for each in self.names.definitions if each.is_example)
+        return self.without_definitions(
+            [d for d in examples if not of_laws_only or self.names.is_law(d.head)]
+        )

@@ -47,7 +47,9 @@ _ADJECTIVES = {
     Trait.ARBITRARY: phrase(
         "any|all|every|arbitrary|(?:an|some )other|unrelated", "任[意何一取]|一切|所有|另一|不限"
     ),
-    Trait.SIGNED: phrase(r"(?<!non-)negative(?! log| cl| sam| ent)|(?:either|any) sign", "可负|为负"),
+    Trait.SIGNED: phrase(
+        r"(?<!non-)negative(?! log| cl| sam| ent)|(?:either|any) sign", "可负|为负"
+    ),
     Trait.POSITIVE: phrase(
         r"(?<!non-)positive(?! (?:semi|def|class|sample|label|example))",
         "正数|正实数|为正|正的|恒正|大于[零0]",
@@ -56,7 +58,7 @@ _ADJECTIVES = {
     Trait.BINARY: phrase(r"binary(?! cl| cross| ent)|0 or 1|0/1", r"二值|0\s*或\s*1"),
     Trait.ONE_HOT: phrase("one[- ]hot|1-hot", "独热"),
     Trait.UNNORMALISED: phrase(
-        r"un-?normali[sz]ed|not normali[sz]ed", "未归一|没有归一|非归一|未经归一"
+        r"un-?normali[sz]ed|not normali[sz]ed|log-probabilit\w+", "未归一|没有归一|非归一|未经归一"
     ),
     Trait.UNIFORM: phrase("uniform", "均匀"),
     Trait.EMPIRICAL: phrase("empirical", "经验"),
@@ -66,7 +68,8 @@ _NOUNS = {
     Trait.SOFTMAX: phrase("softmax", "softmax"),
     Trait.SIGMOID: phrase("sigmoid|logistic function", "sigmoid|逻辑函数"),
     Trait.NORMALISER: phrase(
-        r"normali[sz](?:er|es|ing \w+|ation (?:constant|factor|term))|partition (?:function|sum)",
+        r"normali[sz](?:er|es|ing \w+|ation (?:constant|factor|term))|partition (?:function|sum)"
+        r"|chosen so that",
         "(?:归一化?|规范化)(?:因子|常数|系数|项)|配分函数",
     ),
     Trait.SAMPLE_MEAN: phrase("sample (?:mean|average)", "样本(?:平均|均)值?"),
@@ -111,12 +114,15 @@ _PER_OUTCOME = phrase(
     r"states?|outcomes?|class(?:es)?|faces?|symbols?|values?|levels?|words?|picked|chosen",
     "态|结果|类|面|取值|符号|能级|词",
 )
+_VARIES = phrase(r"depend\w*|chang\w+|var(?:y|ies)|shifts?|computed", "依赖|变化|随|算出")
+_ENDING = re.compile("function|(?:函数)?(?:之?后)?的?(?:值|输出)?")  # may follow the noun
+_NOUN_PHRASE = re.compile(r"(?i)\bthe [a-z]+$|的\w{2,3}$")
 _NEGATION = phrase(r"not|n't|no longer|non|never|without", "不再|不是|不必|不一定|并非|不")
 
 _LIST = rf"(?:\s*(?:[,，、]|and|和|与|及)?\s*(?:and\s*)?{FORMULA})*"
 _PREDICATE = re.compile(
     rf"{_LIST}\s*(?:(?:(?:may |can )?(?:be|is|are)|(?:may|can) (?:have|take)|denotes?|represents?|for(?= the| an? ))\b"
-    r"|(?:都|均|就|也|不再|不)?(?:是|为|表示|代表)|称为|(?=normali[sz]es|depends|sums? to|adds? up|依赖|可[正为取]|不限))"
+    r"|(?:都|均|就|也|不再|不)?(?:是|为|表示|代表)|称为|(?=normali[sz]es|depends|sums? to|adds? up|依赖|可[正为取]|不限|只?取|takes?|chosen))"
     rf"(?P<words>(?:[^,.;，。；]|(?<={FORMULA})[,，](?= *{FORMULA}))*)"
 )
 _ATTRIBUTE = re.compile(
@@ -135,6 +141,7 @@ class Description:
     traits: frozenset[Trait] = frozenset()
     denied: frozenset[Trait] = frozenset()  # "no longer one-hot"
     names_next: bool = False  # it speaks of the next formula too: "the softmax of $z$"
+    depends_on_later: bool = False  # it is made from letters that its sentence goes on to name
 
 
 @lru_cache(maxsize=1024)
@@ -149,6 +156,9 @@ def describe(setting: Setting, *, is_mention: bool) -> Description:
         )[-1].strip()
         if not _NEGATION.search(words):
             traits |= _traits(words, at_end=True)
+            is_noun = _NOUN_PHRASE.search(words) and is_mention and not _NEUTRAL.search(words)
+            if is_noun and not _traits(words, at_end=False):
+                traits.add(Trait.SOMETHING_ELSE)
         if Trait.PROBABILITY in traits:  # "with probability $p_i$"
             traits = (traits - {Trait.PROBABILITY}) | _probability(setting.before[-40:])
     names_next = False
@@ -167,7 +177,7 @@ def describe(setting: Setting, *, is_mention: bool) -> Description:
             found = (found - {Trait.DISTRIBUTION, Trait.PROBABILITY}) | _probability(words)
         if Trait.FUNCTION in found and FORMULA in words:
             found.add(Trait.DEPENDENT)
-        is_noun = re.match(r"(?:an?|the)\b|[^\W\d_a-zA-Z]", head)
+        is_noun = re.match(r"(?:an?|the|what)\b|[^\W\d_a-zA-Z]", head)
         if (
             is_noun
             and not (found | _traits(words, at_end=False)) & {*_NOUNS, Trait.COUNT}
@@ -179,14 +189,15 @@ def describe(setting: Setting, *, is_mention: bool) -> Description:
         if negated and (instead := _INSTEAD.match(setting.after, predicate.end())):
             traits |= _traits(instead["words"], at_end=False)
         names_next = FORMULA in words
-    return Description(frozenset(traits), frozenset(denied), names_next)
+    depends = is_mention and (names_next or bool(_VARIES.search(setting.after)))
+    return Description(frozenset(traits), frozenset(denied), names_next, depends)
 
 
 def _traits(words: str, *, at_end: bool) -> set[Trait]:
     found = {trait for trait, pattern in _ADJECTIVES.items() if pattern.search(words)}
     for trait, pattern in _NOUNS.items():
         for match in pattern.finditer(words):
-            if not at_end or words[match.end() :].strip() in ("", "function", "函数", "值"):
+            if not at_end or _ENDING.fullmatch(words[match.end() :].strip()):
                 return found | {trait}
     return found
 
@@ -199,7 +210,9 @@ def _probability(words: str) -> set[Trait]:
 
 
 _ENGLISH = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMERALS = {"两": 2} | {w: n for row in (_ENGLISH, "二三四五六七八九十") for n, w in enumerate(row, 2)}
+_NUMERALS = {"两": 2} | {
+    w: n for row in (_ENGLISH, "二三四五六七八九十") for n, w in enumerate(row, 2)
+}
 _NUMBER = rf"(?<![第\dA-Za-z])({'|'.join(_NUMERALS)}|\d{{1,2}})"
 _OUTCOMES = "face|sided|outcome|class|state|level|symbol|categorie|面|类别|分类|结果|状态|能级"
 _INDEXED = re.compile(rf"([A-Za-z]{{4,}}) {FORMULA}|第\s*{FORMULA}\s*[个种]?(\w)")

@@ -25,6 +25,11 @@ class Setting:
     lead: str = ""  # all the prose since the last relation
 
     @property
+    def follows_relation(self) -> bool:
+        """Whether its sentence has a relation before it."""
+        return len(self.before) > len(self.lead)
+
+    @property
     def introduction(self) -> str:
         """What its sentence says between the last relation and this statement."""
         return min(self.before, self.lead, key=len)

@@ -1,0 +1,75 @@
+"""When a condition ends: with its sentence, with its section, or where the text turns from it.
+
+One that may or may not still be meant stays as `POSSIBLE`, which proves nothing and withholds alarms.
+"""
+
+from dataclasses import replace
+
+from maxent_sym.checking.link import Chain
+from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing
+from maxent_sym.reading.script import phrases
+from maxent_sym.reading.script.descriptions import Trait
+from maxent_sym.reading.script.phrases import Cue
+from maxent_sym.reading.script.sentences import WORD, Setting
+
+LINGERING = 2  # sentences after its own, in which a case may still be meant
+
+
+def at_heading(scope: Scope, level: int) -> Scope:
+    """A title begins another text, which keeps only the definitions."""
+    is_title = level == 1 and scope.is_titled
+    outline = (*(each for each in scope.outline if each[1] < level), (scope.section + 1, level))
+    around = {section for section, _ in outline}
+    scope = scope.without(
+        lambda p: p.kind in (Kind.CHOICE, Kind.CASE) or (is_title and not p.is_alias)
+    )
+    scope = scope.doubting(lambda p: _is_setting(p) and p.section not in around)
+    scope = replace(
+        scope,
+        cases=(),
+        past_cases=(),
+        used=frozenset(),
+        section=scope.section + 1,
+        outline=outline,
+        is_titled=scope.is_titled or level == 1,
+    )
+    if not is_title:
+        traits = {letter: said - {Trait.ARBITRARY} for letter, said in scope.names.traits.items()}
+        return scope.with_names(traits=traits)
+    nothing = frozenset[str]()
+    scope = replace(scope, derivatives=(), unknowns=nothing, rounded=nothing, mentioned=nothing)
+    return scope.with_names(traits={}, log_base=None, features_are_positive=False)
+
+
+def at_sentence(scope: Scope, setting: Setting, first: Chain | None) -> Scope:
+    """A case holds for its sentence, and for one that draws a conclusion from it.
+
+    `first` is the sentence's first relation, if it has one.
+    """
+    lead = setting.lead
+    if phrases.IN_GENERAL.search(lead):
+        scope = replace(scope, cases=(), past_cases=()).without_examples()
+        scope = scope.without(lambda premise: premise.kind is Kind.CASE)
+    if phrases.OTHERWISE.search(lead):
+        scope = scope.without(lambda premise: premise.kind is Kind.CASE)
+    if phrases.TURNS.search(lead) or phrases.UNIVERSAL.search(lead):
+        scope = scope.doubting(_is_setting).without_examples(of_laws_only=True)
+    concludes = first is not None and first.cue in (Cue.CONCLUDES, Cue.CONTINUES)
+    goes_on = concludes or not WORD.search(lead)
+    if scope.cases and scope.is_case_used and not goes_on:
+        scope = replace(scope, cases=(), past_cases=scope.cases)
+    cases = [premise for premise in scope.premises if premise.kind is Kind.CASE]
+    ages = {premise: setting.sentence - scope.held_until(premise) for premise in cases}
+    kept = {p for p in cases if goes_on and ages[p] == 1 and p.standing is not Standing.POSSIBLE}
+    scope = scope.without(lambda premise: ages.get(premise, 0) > LINGERING)
+    scope = scope.doubting(lambda premise: premise in ages and premise not in kept)
+    return replace(
+        scope, sentence=setting.sentence, prolonged=dict.fromkeys(kept, setting.sentence)
+    )
+
+
+def _is_setting(premise: Premise) -> bool:
+    """Whether it fixes a letter for the example at hand."""
+    is_supposed = premise.kind is Kind.ASSUMPTION and premise.sign == "=" and bool(premise.line)
+    is_chosen = premise.kind in (Kind.CHOICE, Kind.CASE) and premise.sign == "="
+    return premise.kind is Kind.VALUE or is_chosen or (is_supposed and premise.is_supposed)

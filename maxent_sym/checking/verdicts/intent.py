@@ -1,0 +1,220 @@
+"""Whether a refuted relation was meant as a claim, and not as a condition or a definition."""
+
+from enum import Enum, auto
+
+from maxent_sym.checking.verdicts import numbers
+from maxent_sym.checking.verdicts.obligation import Obligation
+from maxent_sym.checking.verdicts.trial import Trial
+from maxent_sym.logic.decide import simplified
+from maxent_sym.logic.relevance import vocabulary
+from maxent_sym.logic.substitution import subterms
+from maxent_sym.logic.terms import Size, Sum, Symbol
+from maxent_sym.reading.elaboration.points import is_greek
+from maxent_sym.reading.elaboration.site import Unknown
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.scope import defaults
+from maxent_sym.reading.scope.scope import Standing, family
+from maxent_sym.reading.script import phrases
+from maxent_sym.reading.script.descriptions import Trait
+from maxent_sym.reading.script.phrases import Cue
+
+_FULLY_DESCRIBED = {Trait.ARBITRARY, Trait.SIGNED, Trait.PROBABILITY}
+
+
+class Intent(Enum):
+    CLAIM = auto()
+    UNCLEAR = auto()  # a claim if one small slip explains it
+    EXCUSED = auto()  # it may rest on something that we were not told
+
+
+def intent(trial: Trial, goal: Obligation, *, restates: bool) -> Intent:
+    """`restates` says that it gives a result for a name that the text has, or is solving for."""
+    if not trial.scope.names.by_convention:
+        return Intent.CLAIM
+    if _is_excused(trial, goal):
+        return Intent.EXCUSED
+    if _leaves_an_index(trial, goal):
+        return Intent.CLAIM
+    if _may_rest_on_more(trial, goal):
+        return Intent.UNCLEAR
+    link = trial.link
+    is_claim = _opens_a_claim(trial, goal, restates) if link.is_first else _goes_on(trial, goal)
+    return Intent.CLAIM if is_claim else Intent.UNCLEAR
+
+
+def has_strangers(goal: Obligation) -> bool:
+    """Whether the right side brings in an unknown that neither the left nor a premise has."""
+    return bool(goal.claim.right.symbols - goal.claim.left.symbols - _tied(goal, in_chain=True))
+
+
+def _is_excused(trial: Trial, goal: Obligation) -> bool:
+    link, setting = trial.link, trial.link.chain.statement.setting
+    names = [name for side in link.sides for name in side.names()]
+    marked = (name for name in names if _is_marked(name) and not _has_formula(name, trial))
+    if link.sign != "=" and any(marked):
+        return True  # a bound on an optimum holds because of what that is
+    if not link.is_first or link.chain.differentiates:
+        return False
+    if phrases.ANOTHER_PROBLEM.search(setting.lead):
+        return True
+    is_conditional = phrases.CONDITIONAL.search(setting.before) and not trial.is_under_a_case
+    is_listed = phrases.CONSTRAINS.search(setting.introduction) and not link.chain.is_derived
+    is_inline_value = not (any(link.right.names()) or link.chain.statement.display)
+    return is_inline_value and bool(goal.claim.left.symbols) and bool(is_conditional or is_listed)
+
+
+def _is_marked(name: s.Name) -> bool:
+    """`w^*`, `f^#`, `θ^{(0)}` and `θ^{(t+1)}`."""
+    return "^{" in name.base or any(isinstance(n, s.Terms | s.Numeral) for n in name.sup)
+
+
+def _has_formula(name: s.Name, trial: Trial) -> bool:
+    return family(name.base) in trial.scope.names.by_family and not name.sup
+
+
+def _leaves_an_index(trial: Trial, goal: Obligation) -> bool:
+    """A later side of a chain cannot depend on an index that the side before has summed over."""
+    link = trial.link
+    loose = {index.name for index in goal.shown.right.free - goal.shown.left.free}
+    loose &= {token.text for token in link.right.tokens} & trial.scope.names.letters.indices
+    is_bare = isinstance(link.right, s.Name) and not link.right.args
+    return bool(loose) and link.sign == "=" and not (link.is_first or is_bare)
+
+
+def _may_rest_on_more(trial: Trial, goal: Obligation) -> bool:
+    """Whether a letter or a phrase in it may have a meaning that we lack."""
+    link, chain = trial.link, trial.link.chain
+    left, right = goal.claim.left.symbols, goal.claim.right.symbols
+    if _strangers(trial, goal) or _has_strange_size(goal):
+        return True
+    if any(_is_special(x, trial) for x in (left ^ right if chain.differentiates else left | right)):
+        return True
+    if phrases.APPROXIMATES.search(chain.sentence):
+        return True
+    around = chain.statement.setting.lead[-200:] + chain.sentence
+    is_special_law = _has_law(trial) and bool(phrases.SPECIAL_LAW.search(around))
+    return is_special_law and not (link.is_first and chain.is_universal)
+
+
+def _strangers(trial: Trial, goal: Obligation) -> set[Symbol]:
+    left, right = goal.claim.left.symbols, goal.claim.right.symbols
+    known = _tied(goal, in_chain=not trial.link.is_first)
+    if trial.link.cue is Cue.CONCLUDES and any(_is_general(x, trial) for x in left - right):
+        defined = {x for each in trial.scope.names.definitions for x in each.mentions}
+        known |= {x for x in right if (name := _name_of(x)) and name.base in defined}
+    return {symbol for symbol in right - left - known if not _is_general(symbol, trial)}
+
+
+def _has_strange_size(goal: Obligation) -> bool:
+    """In `H ≤ log |X|` the size is that of a set which, as we read it, nothing is summed over."""
+    parts = list(subterms(goal.claim.difference))
+    summed = {part.index.sort for part in parts if isinstance(part, Sum) and part.body.symbols}
+    counted = {p.index.sort for p in parts if isinstance(p, Sum) and not p.body.symbols}
+    counted |= {part.sort for part in parts if isinstance(part, Size)}
+    is_count = any(
+        x.template in defaults.COUNTS for x in goal.claim.right.symbols - goal.claim.left.symbols
+    )
+    return bool(summed) and (bool(counted - summed) or (is_count and goal.claim.sign != "="))
+
+
+def _goes_on(trial: Trial, goal: Obligation) -> bool:
+    """A later link is a claim, unless it names the result or sets it to a value."""
+    link = trial.link
+    if not goal.claim.difference.symbols or numbers.closed(goal):
+        return not any(_is_variable(side, trial) for side in link.sides)
+    left, right = (isinstance(x, s.Numeral) or _is_variable(x, trial) for x in link.sides)
+    return not (
+        left or (right and link.is_last and link.sign == "=" and not link.chain.differentiates)
+    )
+
+
+def _opens_a_claim(trial: Trial, goal: Obligation, restates: bool) -> bool:
+    link, chain = trial.link, trial.link.chain
+    left, right = goal.claim.left.symbols, goal.claim.right.symbols
+    is_named = isinstance(link.left, s.Name)
+    if chain.is_universal and link.cue in (Cue.NONE, Cue.CONCLUDES):
+        return True
+    if not is_named and (
+        numbers.closed(goal) or phrases.CALCULATES.search(chain.statement.setting.introduction)
+    ):
+        return True
+    if not left | right:
+        return restates or not any(isinstance(side, s.Name) for side in link.sides)
+    if is_named and isinstance(link.right, s.Name) and left != right and not chain.differentiates:
+        return False  # two quantities set equal, as a constraint sets two means
+    if restates or chain.differentiates or s.holds(link.left, s.Differentiated):
+        return True
+    if _has_law(trial) and _is_constant(goal):
+        return True  # nothing is left that it could be a condition on
+    is_conditional = _has_law(trial) and phrases.CONDITIONAL.search(chain.statement.setting.before)
+    return not (is_conditional or (is_named and link.sign == "=")) and _is_general_law(trial, goal)
+
+
+def _is_general_law(trial: Trial, goal: Obligation) -> bool:
+    """Whether it has the shape of an identity or a bound, and not of an equation for a letter."""
+    link, is_displayed = trial.link, trial.link.chain.statement.display
+    left, right = goal.claim.left.symbols, goal.claim.right.symbols
+    is_concluded = link.cue in (Cue.CONCLUDES, Cue.GOAL)
+    if vocabulary(goal.claim.difference).members:  # `p_1` and `p_2` may be meant as special
+        return is_concluded and left == right
+    if left == right:
+        return True
+    is_formula = link.sign == "=" and not isinstance(link.right, s.Name | s.Iterated)
+    if is_formula and right and right <= left and is_displayed and not trial.scope.unknowns:
+        return True
+    is_bound, tied = link.sign != "=" and not (left and right), _tied(goal, in_chain=False)
+    described = {symbol for symbol in left ^ right if _is_general(symbol, trial)}
+    laws = {x for x in left ^ right if _is_law(x, trial) and (is_bound or left & right)}
+    is_closed = left ^ right <= tied | described | laws
+    return is_closed and (is_concluded or (is_displayed and (is_bound or bool(described))))
+
+
+def _is_constant(goal: Obligation) -> bool:
+    usual = [fact for fact in goal.facts if goal.sources[fact].standing is Standing.USUAL]
+    has_label = any(isinstance(x, str) for x in vocabulary(goal.claim.difference).unknowns)
+    return not has_label and not simplified(goal.claim.difference, usual).symbols
+
+
+def _tied(goal: Obligation, *, in_chain: bool) -> set[Symbol]:
+    """The unknowns that stated equations speak of. Inside a chain, so does the rule of a joint."""
+    found: set[Symbol] = set()
+    for fact in goal.facts:
+        premise, symbols = goal.sources[fact].premise, fact.relation.difference.symbols
+        if premise and premise.sign == "=" and premise.standing is not Standing.POSSIBLE:
+            found |= symbols if premise.text or (in_chain and len(symbols) > 1) else set()
+    return found
+
+
+def _name_of(symbol: Symbol) -> s.Name | None:
+    return symbol.name if isinstance(symbol, Unknown) else None
+
+
+def _has_law(trial: Trial) -> bool:
+    return bool(trial.readings[0].elaborated.trace.laws)
+
+
+def _is_law(symbol: Symbol, trial: Trial) -> bool:
+    name = _name_of(symbol)
+    return name is not None and trial.scope.names.is_law(name)
+
+
+def _is_variable(side: s.Node, trial: Trial) -> bool:
+    is_free = isinstance(side, s.Name) and family(side.base) not in trial.scope.names.by_family
+    return is_free and not trial.readings[0].elaborated.trace.notes
+
+
+def _is_special(symbol: Symbol, trial: Trial) -> bool:
+    """`w^*` and `h_θ(x)` have a meaning that the text has not given us."""
+    if not isinstance(symbol, Unknown) or symbol.name is None or symbol.opaque:
+        return False
+    name, letters = symbol.name, trial.scope.names.letters
+    parameters = (n for n in name.sub if is_greek(n.text) and not letters.is_index(n.text))
+    is_model = bool(name.args) and any(parameters) and not _is_law(symbol, trial)
+    return is_model or _is_marked(name) or any(n.sup and _is_marked(n) for n in name.names())
+
+
+def _is_general(symbol: Symbol, trial: Trial) -> bool:
+    """Whether the text has said what it is, so that nothing more is silently assumed of it."""
+    name = _name_of(symbol)
+    said = trial.scope.names.said_of(name) if name else frozenset()
+    return bool(said & _FULLY_DESCRIBED) or (Trait.SUBSET in said and bool(symbol.sorts))

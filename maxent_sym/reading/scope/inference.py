@@ -1,0 +1,302 @@
+"""Inferring the kind of each letter from all its uses in a section.
+
+A letter that a section does not settle keeps the kind that it had before.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, pairwise
+
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.notation.scripted import function_key
+from maxent_sym.reading.scope import defaults
+from maxent_sym.reading.scope.letters import (
+    Letters,
+    operands,
+    root,
+    shape,
+    stem,
+    value_of,
+    variable_of,
+)
+from maxent_sym.reading.scope.vectors import matrices_in, scalars_in, vectors_in
+from maxent_sym.reading.script.descriptions import Trait
+
+LOGS = (r"\log", r"\ln")
+
+
+def functions_in(
+    sides: Sequence[s.Node], described: Iterable[str], outer: Letters
+) -> frozenset[str]:
+    """The names whose brackets hold an argument even when it is a sum.
+
+    The sides were parsed with no such names. `u(a + b)` is a product only if `u` is also used as
+    a number, or is a letter for a coefficient.
+    """
+    called, bracketed, plain = set(), set(), set()
+    for side in sides:
+        following = {first.end: second for first, second in pairwise(side.tokens)}
+        brackets = {node.start: node for node in side.walk() if isinstance(node, s.Bracketed)}
+        highs = (node.high for node in side.walk() if isinstance(node, s.Binder) and node.high)
+        plain |= {name.base for high in highs for name in high.names()}
+        for name in side.names():
+            if name.args:
+                called.add(function_key(name.base, name.sub))
+        for name in (node for node in operands(side) if isinstance(node, s.Name) and not node.args):
+            key, after = function_key(name.base, name.sub), following.get(name.end)
+            bracket = brackets.get(after.start) if after and after.text == "(" else None
+            if bracket is None and name is not side:
+                plain.add(key)
+            elif bracket and (
+                name.base in defaults.FUNCTIONS or not _is_coefficient(name, bracket)
+            ):
+                bracketed.add(key)
+    said = {base + script for base in described for script in ("", "_")}
+    unsettled = (bracketed - outer.numbers) | outer.functions
+    return frozenset(called | said | (unsettled - plain))
+
+
+def _is_coefficient(name: s.Name, bracket: s.Node) -> bool:
+    is_small_greek = name.base.startswith("\\") and name.base[1].islower()
+    indexed = any(len(node.text) == 1 for node in (*name.sub, *name.sup))
+    return is_small_greek or indexed or any(isinstance(n, s.Iterated) for n in bracket.walk())
+
+
+def infer(
+    sides: Sequence[s.Node],
+    functions: frozenset[str],
+    said: Sequence[tuple[s.Name, frozenset[Trait]]],
+    ranged: Sequence[s.Binder],
+    outer: Letters,
+) -> Letters:
+    """`said` is what the section's prose calls its letters; `ranged` is each `i = 1, …, n`."""
+    nodes = [node for side in sides for node in side.walk()]
+    names = [node for node in nodes if isinstance(node, s.Name)]
+    plain = [n for side in sides for n in operands(side) if isinstance(n, s.Name) and not n.args]
+    binders = [*ranged, *(node for node in nodes if isinstance(node, s.Binder))]
+    seen = {name.base for name in names}
+
+    def kept(letters: frozenset[str]) -> frozenset[str]:
+        return letters - seen
+
+    numbers = frozenset(name.key for name in plain if name.letter)
+    summed = frozenset(stem(binder.letter) for binder in binders)
+    indices = summed | (outer.indices - numbers)
+    samples = {name.base for name, traits in said if Trait.SAMPLE in traits}
+    enumerated = (
+        frozenset(_enumerated(nodes)) | (outer.enumerated - set(_sampled(nodes)))
+    ) - samples
+    sampled = outer.sampled | {
+        (x, b.high.text)
+        for n in nodes
+        if isinstance(n, s.Iterated)
+        for x in _sampled([n])
+        for b in n.binders
+        if b.high
+    }
+    highs = {binder.high.text for binder in binders if binder.high}
+    enumerated -= {letter for letter, high in sampled if {high} == highs}
+    scalars = {shape(name) for name, traits in said if Trait.NUMBER in traits} | set(
+        scalars_in(sides)
+    )
+    vectors = {shape(name) for name, traits in said if Trait.VECTOR in traits}
+    matrices = {name.base for name, traits in said if Trait.MATRIX in traits}
+    matrices |= {n.base for n in plain if n.bold and n.base.isupper() and not n.sub}
+    matrices |= set(matrices_in(nodes))
+    uses = _uses(names, outer)
+    variables, joint = _variables(uses)
+    return Letters(
+        functions,
+        indices,
+        numbers | kept(outer.numbers),
+        vectors_in(nodes, plain, vectors | (outer.vectors - scalars), indices),
+        frozenset(),
+        frozenset(matrices) | kept(outer.matrices),
+        enumerated,
+        sampled,
+        frozenset(_raised(nodes, indices)) | (outer.raised & indices),
+        frozenset(_laws(nodes)) | outer.laws,
+        frozenset(_events(nodes)) | kept(outer.events),
+        frozenset(_contrasted(nodes)),
+        frozenset(_dependences(nodes)),
+        {**outer.ranges, **_ranges(nodes, binders)},
+        uses,
+        variables,
+        joint,
+        frozenset(scalars),
+    )
+
+
+def _uses(names: Sequence[s.Name], outer: Letters) -> dict[str, tuple[s.Name, ...]]:
+    """The section's own forms come first."""
+    forms: dict[str, dict[str, s.Name]] = {}
+    for name in (name for name in names if name.sub or name.sup or name.args):
+        forms.setdefault(name.base, {}).setdefault(name.text, name)
+    return {**outer.uses, **{base: tuple(found.values()) for base, found in forms.items()}}
+
+
+def _ranges(nodes: Sequence[s.Node], binders: Sequence[s.Binder]) -> dict[str, s.Binder]:
+    """An array's range is filed under its letter and an underscore."""
+    ranges = {stem(b.letter): b for b in reversed(binders) if b.high or b.within}
+    for node in reversed([node for node in nodes if isinstance(node, s.Iterated)]):
+        for binder in (binder for binder in node.binders if binder.high):
+            for name in node.body.names():
+                if [slot.text for slot in name.sub] == [binder.letter]:
+                    ranges[name.base + "_"] = binder
+    return ranges
+
+
+def _summands(nodes: Sequence[s.Node], operator: str) -> Iterator[tuple[set[str], s.Node]]:
+    for node in nodes:
+        if isinstance(node, s.Iterated) and node.operator == operator:
+            yield (
+                {b.letter for b in node.binders}
+                | {t.text for b in node.binders for t in b.name.sub},
+                s.bare(node.body),
+            )
+
+
+def _indexed_arguments(name: s.Node, letters: set[str]) -> Iterator[str]:
+    """The `x` of `p(x_i)` and of `p(x_i | y)`."""
+    if isinstance(name, s.Name) and defaults.USUAL.get(root(name.base)) is Trait.DISTRIBUTION:
+        outcomes = name.args[: (*name.separators, "|").index("|") + 1]
+        for value in map(value_of, outcomes):
+            if isinstance(value, s.Name) and len(value.sub) == 1 and value.sub[0].text in letters:
+                yield value.base
+
+
+def _enumerated(nodes: Sequence[s.Node]) -> Iterator[str]:
+    """A sum over i that is weighted by `p(x_i)` runs over the values of x."""
+    latent = {n.name.base for n in nodes if isinstance(n, s.Binder) and _is_latent(n, nodes)}
+    for letters, body in _summands(nodes, r"\sum"):
+        for factor in body.factors if isinstance(body, s.Factors) else (body,):
+            yield from set(_indexed_arguments(factor, letters)) - latent
+    for node in nodes:  # `P(X = x_i)`
+        if isinstance(node, s.Comparison) and node.sign == "=" and isinstance(node.right, s.Name):
+            if node.right.sub and variable_of(node) == node.right.base and s.letter_of(node.left):
+                yield node.right.base
+
+
+def _is_latent(binder: s.Binder, nodes: Sequence[s.Node]) -> bool:
+    """Whether `Σ_{z_i}` is a sum for one sample i, as something else also belongs to that sample."""
+    scripts = {node.text for node in (*binder.name.sub, *binder.name.sup)}
+    for node in nodes:
+        if scripts and isinstance(node, s.Name) and len(node.args) > 1:
+            owners = [
+                a
+                for a in node.args
+                if isinstance(a, s.Name) and scripts & {n.text for n in (*a.sub, *a.sup)}
+            ]
+            if len(owners) > 1:
+                return True
+    return bool(binder.name.sup)
+
+
+def _sampled(nodes: Sequence[s.Node]) -> Iterator[str]:
+    """A likelihood multiplies `p(x_i)` over its samples, or adds their logarithms."""
+    for letters, body in _summands(nodes, r"\prod"):
+        yield from _indexed_arguments(body, letters)
+    for letters, body in _summands(nodes, r"\sum"):
+        if isinstance(body, s.Applied):
+            yield from _indexed_arguments(s.bare(body.argument), letters)
+
+
+def _raised(nodes: Sequence[s.Node], indices: frozenset[str]) -> Iterator[str]:
+    """An exponent is an index if it is on a bold letter, or on one that is itself an exponent."""
+
+    def exponent(node: s.Node) -> Iterator[str]:
+        node = s.bare(node)
+        if isinstance(node, s.Power) and isinstance(node.base, s.Name) and node.base.base != "e":
+            if node.exponent.text in indices | defaults.INDICES and not node.base.args:
+                yield node.exponent.text
+
+    for node in nodes:
+        if isinstance(node, s.Power):
+            yield from exponent(node.exponent)
+            yield from exponent(node) if isinstance(node.base, s.Name) and node.base.bold else ()
+        elif isinstance(node, s.Name) and node.base not in defaults.FUNCTIONS - {"h"}:
+            if defaults.USUAL.get(node.base) in (None, Trait.DISTRIBUTION):
+                yield from (letter for arg in node.args for letter in exponent(arg))
+
+
+def _laws(nodes: Sequence[s.Node]) -> Iterator[str]:
+    called = {node.base for node in nodes if isinstance(node, s.Name) and node.args}
+    for node in nodes:
+        if isinstance(node, s.Name) and r"\|" in node.separators:
+            yield from (arg.base for arg in node.args if isinstance(arg, s.Name) and arg.args)
+            if len(node.args) == 2:
+                yield from (arg.base for arg in node.args if isinstance(arg, s.Name))
+        elif isinstance(node, s.Name) and node.base in ("E", r"\mathbb{E}") and node.args:
+            for script in node.sub:
+                law = script.right if isinstance(script, s.Comparison) else script
+                if isinstance(law, s.Name) and (
+                    law.args or law.base == "Q" or (law is not script and law.base in called)
+                ):
+                    yield law.base
+
+
+def _events(nodes: Sequence[s.Node]) -> Iterator[str]:
+    for node in nodes:
+        inner = (
+            s.bare(node.argument) if isinstance(node, s.Applied) and node.function in LOGS else None
+        )
+        inner = (
+            s.bare(node.base)
+            if isinstance(node, s.Power) and not isinstance(node.exponent, s.Numeral)
+            else inner
+        )
+        if isinstance(inner, s.Terms) and len(inner.terms) == 2 and inner.terms[0].text == "1":
+            if isinstance(name := inner.terms[1].body, s.Name) and inner.terms[1].negative:
+                yield name.base
+
+
+def _contrasted(nodes: Sequence[s.Node]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, s.Quotient | s.Factors) or (
+            isinstance(node, s.Name) and node.separators
+        ):
+            parts = (
+                part
+                for child in node.children
+                if not isinstance(child, s.Iterated)
+                for part in child.names()
+            )
+            names = [name for name in parts if name.args or isinstance(node, s.Name)]
+            plain = {name.base.replace("P", "p") for name in names if not name.sub}
+            yield from plain & {name.base.replace("P", "p") for name in names if name.sub}
+
+
+def _dependences(nodes: Sequence[s.Node]) -> Iterator[tuple[str, str]]:
+    for node in (node for node in nodes if isinstance(node, s.Differentiated)):
+        body = s.bare(node.body)
+        body = (
+            s.bare(body.argument) if isinstance(body, s.Applied) and body.function in LOGS else body
+        )
+        if isinstance(body, s.Name):
+            yield from ((body.base, by.base) for by in node.by if isinstance(by, s.Name))
+
+
+def _variables(uses: Mapping[str, tuple[s.Name, ...]]) -> tuple[dict[str, str], frozenset[str]]:
+    """Two letters in the same place of a name are dummies for one variable, unless they ever meet."""
+    apart: set[frozenset[str]] = set()
+    capitals: set[str] = set()
+    places: dict[tuple[str, tuple[str, ...], int], list[str]] = {}
+    for name in (name for forms in uses.values() for name in forms):
+        letters = [variable_of(argument) for argument in name.args]
+        apart |= {frozenset(pair) for pair in combinations(filter(None, letters), 2)}
+        for at, (letter, argument) in enumerate(zip(letters, name.args, strict=True)):
+            if letter and (isinstance(argument, s.Comparison) or argument.text[0] in "XYZ"):
+                capitals.add(letter)
+            if letter and defaults.USUAL.get(root(name.base)) in (None, Trait.DISTRIBUTION):
+                places.setdefault((root(name.base).lower(), name.separators, at), []).append(letter)
+    joint = frozenset(letter for pair in apart if len(pair) == 2 for letter in pair)
+    apart |= {frozenset(pair) for pair in combinations(capitals, 2)}
+    classes: dict[str, list[str]] = {}
+    for letters in places.values():
+        for first, other in combinations(dict.fromkeys(letters), 2):
+            ours, theirs = classes.setdefault(first, [first]), classes.setdefault(other, [other])
+            if ours is not theirs and not any(
+                frozenset((a, b)) in apart for a in ours for b in theirs
+            ):
+                ours += theirs
+                classes.update(dict.fromkeys(theirs, ours))
+    return {letter: members[0] for letter, members in classes.items()}, joint

@@ -174,7 +174,9 @@ def _claimed(chain: links.Chain, scope: Scope) -> Iterator[Step]:
             step = judge_optima(link, link.left, link.right, scope).step
         elif link.sign in declarations.UNJUDGED:
             continue
-        elif not (step := unbalanced(link, scope)):
+        elif broken := unbalanced(link, scope):
+            step = broken
+        else:
             outcome = judge_claim(Trial(link, link.claim, scope, settled))
-            step, settled = outcome.step, outcome.success and outcome.success.read.taken[1]
+            step, settled = outcome.step, outcome.success.read.taken[1] if outcome.success else None
         yield replace(step, source=str(link.claim))

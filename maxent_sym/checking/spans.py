@@ -11,7 +11,7 @@ from maxent_sym.reading.scope.scope import Names
 
 
 def changed_span(link: Link, step: Step, names: Names) -> tuple[Place, Place]:
-    """What the repair changes; failing that a lone bracket, or where the right side leaves the left."""
+    """What the repair changes; failing that a lone bracket, or where the two sides differ."""
     statement, claim = link.chain.statement, link.claim
     sign, (left, right) = statement.signs[link.at].place, statement.sides[link.at : link.at + 2]
     if not step.verdict.is_fault or not right.text:

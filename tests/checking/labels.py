@@ -30,7 +30,7 @@ def text_of(name):
 
 
 def steps_of(name, text):
-    return judge(read_text(text, kind="latex" if name.endswith(".tex") else "markdown"))
+    return judge(read_text(text, kind="latex" if name.endswith(".tex") else "markdown")).findings
 
 
 def misses(labels, steps):

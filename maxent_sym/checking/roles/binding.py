@@ -28,7 +28,7 @@ def definitions_of(name: s.Name, names: Names) -> list[Definition]:
 
 
 def bind(scope: Scope, definition: Definition, *, is_new_form: bool = False) -> Scope:
-    """`is_new_form` says that it equals the old definition, so nothing that rests on that lapses."""
+    """`is_new_form` says that it equals the old definition, so nothing lapses."""
     old = _replaced_by(definition.head, scope.names)
     old = [each for each in old if each.is_optimiser or not definition.is_optimiser]
     if not is_new_form:
@@ -107,7 +107,11 @@ def _dependants(old: Definition, scope: Scope) -> list[Definition]:
     """What an earlier section built on the old meaning would be nonsense with the new."""
     letter, definitions = family(old.head.base), scope.names.definitions
     later = (d for d in definitions[definitions.index(old) + 1 :] if d.section != scope.section)
-    return [d for d in later if letter in d.mentions - letters_in(*d.head.args, *d.head.sub)]
+    return [
+        d
+        for d in later
+        if (letter in d.mentions) != (letter in letters_in(*d.head.args, *d.head.sub))
+    ]
 
 
 def _speaks_of(premise: Premise, name: s.Name) -> bool:

@@ -23,7 +23,7 @@ def chosen(scope: Scope, chain: Chain, case: s.Comparison) -> Scope:
 
 
 def turned(scope: Scope, chain: Chain) -> Scope:
-    """The word "otherwise" turns the last case round, and "off the diagonal" needs none before it."""
+    """The word "otherwise" turns the last case round; "off the diagonal" needs no last case."""
     lead = chain.statement.setting.lead
     if not phrases.OTHERWISE.search(lead):
         return scope

@@ -93,7 +93,7 @@ def _declared(link: Link, scope: Scope) -> Outcome:
 
 
 def _leaves_problem(chain: Chain, first: Outcome) -> bool:
-    """After "similarly", a result that does not follow is one for a problem that is not spelt out."""
+    """After "similarly", a result that does not follow belongs to an unwritten problem."""
     is_announced = phrases.ANOTHER_PROBLEM.search(chain.statement.setting.lead)
     return bool(is_announced) and not (chain.differentiates or first.step.verdict is Verdict.PROVED)
 

@@ -36,7 +36,7 @@ def may_be_assumed(link: Link, scope: Scope) -> bool:
     if _bounds_a_letter(link, scope):
         return True
     is_named = any(isinstance(side, s.Name) for side in link.sides)
-    if not is_named and all(unknowns_in(side, scope.names) == set() for side in link.sides):
+    if not is_named and all(unknowns_in(side, scope.names) == frozenset() for side in link.sides):
         return False  # plain arithmetic is right or wrong, whatever is said of it
     derives = any(s.holds(side, s.Differentiated) for side in link.sides)
     is_identity = _looks_like_identity(link, scope)
@@ -86,7 +86,9 @@ def _is_plainly_assumed(trial: Trial) -> bool:
     if chain.statement.directive or chain.is_problem_row:
         return True
     if _bounds_a_letter(link, scope):
-        return link.cue in _SUPPOSING or not (link.cue is Cue.CONCLUDES or chain.is_derived)
+        is_new = scope.used.isdisjoint(side.text for side in link.sides if isinstance(side, s.Name))
+        is_drawn = link.cue is Cue.CONCLUDES or (link.cue is Cue.NONE and chain.statement.display)
+        return not is_drawn or (is_new and not scope.mentioned & letters_in(*link.sides))
     if _looks_like_identity(link, scope):
         return chain.is_plainly_cued and bool(link.cue is Cue.IF or phrases.SUPPOSES.search(words))
     if link.cue in _SUPPOSING:

@@ -1,6 +1,6 @@
 """When a condition ends: with its sentence, with its section, or where the text turns from it.
 
-One that may or may not still be meant stays as `POSSIBLE`, which proves nothing and withholds alarms.
+One that may still be meant stays as `POSSIBLE`, which proves nothing and withholds alarms.
 """
 
 from dataclasses import replace
@@ -46,12 +46,14 @@ def at_sentence(scope: Scope, setting: Setting, first: Chain | None) -> Scope:
 
     `first` is the sentence's first relation, if it has one.
     """
-    lead = setting.lead
+    lead, here = setting.lead, scope.section
     if phrases.IN_GENERAL.search(lead):
         scope = replace(scope, cases=(), past_cases=()).without_examples()
         scope = scope.without(lambda premise: premise.kind is Kind.CASE)
     if phrases.OTHERWISE.search(lead):
         scope = scope.without(lambda premise: premise.kind is Kind.CASE)
+    if phrases.UNIVERSAL.search(lead):
+        scope = scope.without(lambda premise: _is_setting(premise) and premise.section != here)
     if phrases.TURNS.search(lead) or phrases.UNIVERSAL.search(lead):
         scope = scope.doubting(_is_setting).without_examples(of_laws_only=True)
     concludes = first is not None and first.cue in (Cue.CONCLUDES, Cue.CONTINUES)

@@ -65,7 +65,9 @@ def unusual(name: s.Name) -> Outcome:
 
 def updated(link: Link) -> Outcome:
     """An update claims nothing, unless the text says that it has worked the update out."""
-    return unchecked(_DERIVED_UPDATE) if link.chain.is_derived else given(UPDATE)
+    is_start = link.chain.is_plainly_cued or link.sign != "=" or "^" in link.claim.left
+    is_result = link.chain.is_derived or (is_value(link.right) and not is_start)
+    return unchecked(_DERIVED_UPDATE) if is_result else given(UPDATE)
 
 
 def defined(trial: Trial, head: s.Name, scope: Scope) -> Judged:
@@ -78,7 +80,8 @@ def defined(trial: Trial, head: s.Name, scope: Scope) -> Judged:
         return Judged(Outcome(step), scope)
     if doubt := normalisers.failure(link, head, scope):
         return Judged(unchecked(doubt), scope)
-    is_worked_out = link.chain.is_derived and not (is_lagrangian or link.plainly_defines)
+    is_result = link.chain.is_derived or link.cue is Cue.UPDATES
+    is_worked_out = is_result and not (is_lagrangian or link.plainly_defines)
     return Judged(untraced(head) if is_worked_out else defines(head), scope)
 
 
@@ -99,8 +102,10 @@ def _of_head(trial: Trial, head: s.Name, status: Status) -> Judged | None:
             return _of_textbook_name(trial, head)
         case Status.DEFINED:
             return _of_defined_name(trial, head)
-        case Status.TIED if not (head.primes and link.cue is Cue.DEFINES):
-            return None
+        case Status.TIED:
+            is_notation = head.primes or has_usual_meaning(head, scope.names)
+            if not (is_notation and link.cue is Cue.DEFINES):
+                return None
     return _redefined(trial, head)
 
 
@@ -114,10 +119,10 @@ def _is_update(link: Link, head: s.Name, status: Status, scope: Scope) -> bool:
     terms = link.right.terms if isinstance(link.right, s.Terms) else ()
     if len(terms) > 1 and terms[0].body.text == head.text and not terms[0].negative:
         return link.sign == "≔" or link.cue is not Cue.CONCLUDES or not head.args
+    if link.cue is Cue.UPDATES and is_value(link.right):
+        return True
     if link.cue is not Cue.UPDATES or status in (Status.DEFINED, Status.TEXTBOOK):
         return False
-    if is_value(link.right):
-        return link.chain.is_plainly_cued or bool(head.sup)
     is_iterate = not head.args or bool(head.sup) or head.base != root(head.base)
     return is_iterate and family(root(head.base)) in scope.names.reach(letters_in(link.right))
 
@@ -146,7 +151,7 @@ def _of_textbook_name(trial: Trial, head: s.Name) -> Judged:
 
 
 def _spells_out(link: Link, head: s.Name, scope: Scope) -> bool:
-    """The first formula for an entropy or a mean defines it, unless it is one in terms of others."""
+    """The first formula for an entropy or a mean defines it, unless it is in terms of others."""
     names = scope.names
     others = (n for n in link.right.names() if n.args and any(names.has(n, t) for t in _QUANTITIES))
     if is_value(link.right) or any(others):
@@ -204,7 +209,10 @@ def _of_used_name(trial: Trial, head: s.Name) -> Judged | None:
         if is_opaque(link.right, scope.names):
             return None
         if not (is_tied and (is_used or not is_law)):
-            return _concluded(link, head, scope) if is_used else None
+            is_marked = head.base != root(head.base) and not head.base.startswith(
+                (r"\tilde", r"\bar")
+            )
+            return _concluded(link, head, scope) if is_used or is_marked else None
         is_result = link.cue is Cue.CONCLUDES or s.holds(link.right, s.Differentiated)
         outcome = judge_claim(trial, restates=is_result)
     is_datum = is_value(link.right) and outcome.standing is Standing.UNCHECKED

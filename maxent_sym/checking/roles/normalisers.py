@@ -5,9 +5,8 @@ from contextlib import suppress
 
 from maxent_sym.checking.link import Claim, Link, parsed
 from maxent_sym.checking.roles.binding import bind, definitions_of
-from maxent_sym.checking.verdicts.alarms import refutation
 from maxent_sym.checking.verdicts.trial import Trial
-from maxent_sym.logic.step import Verdict
+from maxent_sym.logic.decide import refute
 from maxent_sym.reading.elaboration import laws
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope.letters import value_of
@@ -70,9 +69,10 @@ def failure(link: Link, name: s.Name, scope: Scope) -> Words | None:
     for law in (each for each in reversed(names.definitions) if each.section == scope.section):
         drawn = _outcomes(law.head, names) if names.is_law(law.head) else []
         if drawn and any(other.text == name.text for other, _ in _scalings(law.body)):
-            trial = Trial(link, Claim(_total(drawn, law.head.text), "=", "1"), scope.without(bool))
+            trial = Trial(link, Claim(_total(drawn, law.head.text), "=", "1"), scope)
             with suppress(s.Unreadable):
-                if not trial.proof([[]]) and refutation(trial, []).step.verdict is Verdict.FALSE:
+                goal = trial.obligation(trial.readings[0], [])
+                if not goal.opaque and refute(goal.claim, goal.facts):
                     return _FAILS.fill(name=name.text, law=law.head.text)
     return None
 
@@ -82,7 +82,7 @@ def _total(drawn: list[s.Node], body: str) -> str:
 
 
 def _outcomes(head: s.Name, names: Names) -> list[s.Node]:
-    """What it would be summed over; nothing if that is a number, or it is the chance of an event."""
+    """What it would be summed over; nothing for a density, or the chance of one event."""
     letters = names.letters
     slots = laws.split_arguments(head, letters).outcomes if head.args else head.sub[-1:]
     values = [value_of(node) for node in slots]

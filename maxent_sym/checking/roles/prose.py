@@ -160,7 +160,12 @@ def _consequences(
         yield from _consequences(Trait.BINARY, name, chains, names)
         yield rf"\sum_{{{index}}} {text}", "=", "1"
     elif trait is Trait.UNIFORM and index and names.is_law(name):
-        yield text, "=", rf"\frac{{1}}{{\sum_{{{index}}} ({text} - {text} + 1)}}"
+        yield text, "=", rf"\frac{{1}}{{{_count(index, text)}}}"
+
+
+def _count(index: str, entry: str) -> str:
+    """The number of an array's entries. Naming the array ties the sum to its range."""
+    return rf"\sum_{{{index}}} ({entry} - {entry} + 1)"
 
 
 def _formula(
@@ -191,8 +196,6 @@ def _formula(
                 and not use.args
                 and names.letters.is_index(index := use.sub[0].text)
             ):
-                return (
-                    name.text,
-                    rf"\frac{{\sum_{{{index}}} {use.text}}}{{\sum_{{{index}}} ({use.text} - {use.text} + 1)}}",
-                )
+                total = rf"\sum_{{{index}}} {use.text}"
+                return name.text, rf"\frac{{{total}}}{{{_count(index, use.text)}}}"
     return None

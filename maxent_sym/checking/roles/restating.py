@@ -31,7 +31,7 @@ def untraced(name: s.Name) -> Outcome:
 
 
 def solution(trial: Trial, head: s.Name) -> Judged:
-    """A formula for the unknown. The solution's own name, if it has one, then means that formula."""
+    """A formula for the unknown. If the solution has its own name, that then means the formula."""
     link = trial.link
     scope = trial.scope.without_value_of(head) if is_value(link.right) else trial.scope
     plain = plain_form(head, scope) or head.text

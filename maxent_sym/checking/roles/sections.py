@@ -70,16 +70,15 @@ def _cue(statement: Statement, last: Chain | None) -> tuple[Cue, bool]:
 def _computed(chains: Sequence[Chain]) -> Iterator[tuple[str, str]]:
     """`(z, w)` for "$z$ is computed from the weight $w$"."""
     for at, chain in enumerate(chains):
-        if isinstance(chain.head, s.Name) and chain.description.depends_on_later:
-            own = chain.statement.setting.sentence
-            later = (c for c in chains[at + 1 : at + 6] if c.statement.setting.sentence == own)
+        if isinstance(chain.head, s.Name) and (places := chain.description.made_from):
+            later = chains[at + 1 + places.start : at + 1 + places.stop]
             mentions = (each.head for each in later if not each.links)
             yield from ((chain.head.base, n.base) for each in mentions for n in each.names())
 
 
 def _sides(chains: Sequence[Chain]) -> list[s.Node]:
-    """A letter that is only mentioned, compared with another or said to lie in a set is not thereby a number."""
-    found = []
+    """A letter that is only mentioned, or given a range or a case, is not thereby a number."""
+    found: list[s.Node] = []
     for chain in chains:
         signs = [sign.symbol for sign in chain.statement.signs]
         if not declarations.is_declaration(chain) and chain.statement.directive != "skip":

@@ -44,10 +44,10 @@ class Refutation:
     premises: Sequence[Premise]
 
 
-def refutation(trial: Trial, premises: Sequence[Premise] | None = None) -> Refutation:
+def refutation(trial: Trial) -> Refutation:
     """Its step is `false` only if the counterexample can be trusted."""
     usual, *others = trial.readings
-    premises = _to_meet(trial, usual) if premises is None else premises
+    premises = _to_meet(trial, usual)
     goal = trial.obligation(usual, premises, with_possible=True)
 
     def undecided(why: Words) -> Refutation:
@@ -70,7 +70,7 @@ def refutation(trial: Trial, premises: Sequence[Premise] | None = None) -> Refut
 
 
 def _to_meet(trial: Trial, read: Read) -> list[Premise]:
-    """Inside a chain the author rewrites an expression, which an unread equation seldom licenses."""
+    """Inside a chain the author rewrites an expression, and seldom by an unread equation."""
     link, here = trial.link, trial.scope.section
     opens = link.is_first and not link.chain.differentiates
     premises = [p for p in trial.everything if (opens and p.section == here) or _is_read(p, trial)]

@@ -65,6 +65,8 @@ class Outcome:
         """The claim, for later steps to use for as long as its conditions hold."""
         kind = Kind.CASE if scope.cases and kind is Kind.RESULT else kind
         conditions = self.success.conditions if self.success else frozenset()
+        if link.sign == "=":  # a bound that an equation needs is only the domain of its terms
+            conditions = frozenset(p for p in conditions if p.sign == "=" or p.kind is Kind.CASE)
         return replace(link.premise(scope, kind, self.standing, subject), rests_on=conditions)
 
 

@@ -97,12 +97,18 @@ def _may_rest_on_more(trial: Trial, goal: Obligation) -> bool:
 
 
 def _strangers(trial: Trial, goal: Obligation) -> set[Symbol]:
+    new = goal.claim.right.symbols - goal.claim.left.symbols - _known(trial, goal)
+    return {symbol for symbol in new if not _is_general(symbol, trial)}
+
+
+def _known(trial: Trial, goal: Obligation) -> set[Symbol]:
+    """A conclusion about an arbitrary thing may also use any letter that a definition has."""
     left, right = goal.claim.left.symbols, goal.claim.right.symbols
     known = _tied(goal, in_chain=not trial.link.is_first)
     if trial.link.cue is Cue.CONCLUDES and any(_is_general(x, trial) for x in left - right):
         defined = {x for each in trial.scope.names.definitions for x in each.mentions}
         known |= {x for x in right if (name := _name_of(x)) and name.base in defined}
-    return {symbol for symbol in right - left - known if not _is_general(symbol, trial)}
+    return known
 
 
 def _has_strange_size(goal: Obligation) -> bool:
@@ -162,7 +168,7 @@ def _is_general_law(trial: Trial, goal: Obligation) -> bool:
     is_formula = link.sign == "=" and not isinstance(link.right, s.Name | s.Iterated)
     if is_formula and right and right <= left and is_displayed and not trial.scope.unknowns:
         return True
-    is_bound, tied = link.sign != "=" and not (left and right), _tied(goal, in_chain=False)
+    is_bound, tied = link.sign != "=" and not (left and right), _known(trial, goal)
     described = {symbol for symbol in left ^ right if _is_general(symbol, trial)}
     laws = {x for x in left ^ right if _is_law(x, trial) and (is_bound or left & right)}
     is_closed = left ^ right <= tied | described | laws

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from maxent_sym.checking.link import Claim, Link, parsed
 from maxent_sym.checking.mistakes import free_index, unbalanced_brackets
-from maxent_sym.checking.mistakes.mistake import Draft
+from maxent_sym.checking.mistakes.mistake import Draft, Mistake
 from maxent_sym.checking.verdicts.repair import MAX_LENGTH, first_proved
 from maxent_sym.checking.verdicts.trial import Trial
 from maxent_sym.logic.step import Step, Verdict
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Sum, Term
 from maxent_sym.reading.elaboration.relations import read_term, site_for
-from maxent_sym.reading.elaboration.site import Unknown
+from maxent_sym.reading.elaboration.site import has_opaque
 from maxent_sym.reading.elaboration.sorts import has_unread_point
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope.letters import stem
@@ -52,14 +52,7 @@ def unbalanced(link: Link, scope: Scope) -> Step | None:
         or (not statement.display and (is_enclosed or len(whole) < 40))
     ):
         return None  # the prose may carry the other half
-    mistake = unbalanced_brackets.MISTAKE
-    message = _BECAUSE.fill(title=mistake.title, reason=error.reason)
-    return Step(
-        verdict=Verdict.MALFORMED,
-        code=mistake.code,
-        message=message,
-        repair=str(repair) if repair else None,
-    )
+    return _malformed(unbalanced_brackets.MISTAKE, error.reason, repair)
 
 
 def _term(node: s.Node, names: Names) -> Term | None:
@@ -69,8 +62,7 @@ def _term(node: s.Node, names: Names) -> Term | None:
         term = site.read(node)
     except s.Unreadable:
         return None
-    is_opaque = any(isinstance(symbol, Unknown) and symbol.opaque for symbol in term.symbols)
-    return None if is_opaque or has_unread_point(term) else Sum(site.axis, term)
+    return None if has_opaque(term) or has_unread_point(term) else Sum(site.axis, term)
 
 
 def strays(head: s.Node, body: s.Node, names: Names) -> list[str]:
@@ -87,7 +79,7 @@ def strays(head: s.Node, body: s.Node, names: Names) -> list[str]:
 def free_in_definition(
     link: Link, head: s.Name, body: s.Node, scope: Scope, *, is_lagrangian: bool
 ) -> Step | None:
-    """An abbreviation may leave an index implicit. A Lagrangian cannot, nor an entry with its own."""
+    """An abbreviation may leave an index implicit. A Lagrangian cannot, nor can an entry."""
     names = scope.names
     parts = (
         [each.body for each in body.terms]
@@ -121,13 +113,7 @@ def free_in_definition(
     )
     closed = (pair for pair in closings if not strays(head, parsed(pair[1].right, names), names))
     mistake, repair = next(closed, (free_index.MISTAKE, None))
-    message = _BECAUSE.fill(title=mistake.title, reason=_FREE.fill(letters=", ".join(loose)))
-    return Step(
-        verdict=Verdict.MALFORMED,
-        code=mistake.code,
-        message=message,
-        repair=str(repair) if repair else None,
-    )
+    return _malformed(mistake, _FREE.fill(letters=", ".join(loose)), repair)
 
 
 def _misnamed(link: Link, names: Names) -> Step | None:
@@ -144,45 +130,37 @@ def _misnamed(link: Link, names: Names) -> Step | None:
     if len(loose) != 1 or name.sub[0].text not in [binder.letter for binder in total.binders]:
         return None
     repair = Draft(link.claim, "right", name).put(name.sub[0], loose[0])
-    message = _BECAUSE.fill(
-        title=free_index.MISTAKE.title, reason=_FREE_LEFT.fill(letters=loose[0])
-    )
-    return Step(
-        verdict=Verdict.MALFORMED, code=free_index.MISTAKE.code, message=message, repair=str(repair)
-    )
+    return _malformed(free_index.MISTAKE, _FREE_LEFT.fill(letters=loose[0]), repair)
 
 
 def idle_sum(link: Link, names: Names) -> Step | None:
     """A sum over one letter of terms that carry another, which nothing else binds."""
     if step := _misnamed(link, names):
         return step
-    for side, other in (("right", link.left), ("left", link.right)):
-        root = link.chain.nodes[link.at + (side == "right")]
-        for total, binder in _single_sums(root):
-            term = _term(total, names)
-            loose = [x for x in strays(other, total, names) if x in strays(other, root, names)]
-            inside = _term(total.body, names)
-            if (
-                term
-                and inside
-                and len(loose) == 1
-                and binder.letter not in {i.name for i in inside.free}
-            ):
-                if (
-                    binder.name.base not in {token.text.lower() for token in total.body.tokens}
-                    and loose[0] in names.letters.indices
-                ):
-                    draft = Draft(link.claim, side, root)  # type: ignore[arg-type]
-                    reason = _IDLE.fill(letter=binder.letter, free=loose[0])
-                    message = _BECAUSE.fill(title=free_index.MISTAKE.title, reason=reason)
-                    repair: Claim = draft.put(binder.name, loose[0])
-                    return Step(
-                        verdict=Verdict.MALFORMED,
-                        code=free_index.MISTAKE.code,
-                        message=message,
-                        repair=str(repair),
-                    )
+    for other, draft in (
+        (link.left, Draft(link.claim, "right", link.chain.nodes[link.at + 1])),
+        (link.right, Draft(link.claim, "left", link.chain.nodes[link.at])),
+    ):
+        for total, binder in _single_sums(draft.root):
+            loose = [
+                x for x in strays(other, total, names) if x in strays(other, draft.root, names)
+            ]
+            if len(loose) == 1 and loose[0] in names.letters.indices and _is_idle(total, names):
+                reason = _IDLE.fill(letter=binder.letter, free=loose[0])
+                return _malformed(free_index.MISTAKE, reason, draft.put(binder.name, loose[0]))
     return None
+
+
+def _is_idle(total: s.Iterated, names: Names) -> bool:
+    (binder,), body = total.binders, _term(total.body, names)
+    is_written = binder.name.base in {token.text.lower() for token in total.body.tokens}
+    return body is not None and not is_written and all(i.name != binder.letter for i in body.free)
+
+
+def _malformed(mistake: Mistake, reason: Words, repair: Claim | None) -> Step:
+    message = _BECAUSE.fill(title=mistake.title, reason=reason)
+    text = str(repair) if repair else None
+    return Step(verdict=Verdict.MALFORMED, code=mistake.code, message=message, repair=text)
 
 
 def _single_sums(node: s.Node) -> Iterator[tuple[s.Iterated, s.Binder]]:

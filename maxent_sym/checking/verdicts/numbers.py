@@ -1,4 +1,4 @@
-"""Decimals, judged as a reader would: a typed number is exact unless the text got it by rounding."""
+"""Decimals, judged as a reader would: a number is exact unless the text got it by rounding."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -84,7 +84,7 @@ def may_be_rounded(trial: Trial) -> bool:
 
 
 def judge_decimals(trial: Trial) -> Step | None:
-    """The verdict on an equation between numbers that is not exact; None if it is something else."""
+    """The verdict on an equation between numbers that is not exact; None for any other."""
     link, rounded = trial.link, dict(list(rounded_in(trial).items())[-MOST_ROUNDED:])
     if link.sign not in "=≈" or not (rounded or link.sign == "≈"):
         return None
@@ -135,7 +135,8 @@ def judge_decimals(trial: Trial) -> Step | None:
 
 def closed(goal: Obligation) -> tuple[tuple[float, float], tuple[str, ...]] | None:
     """The value of each side, if the facts are proved to fix it, and what that rests on."""
-    values, assumes = [], []
+    values: list[float] = []
+    assumes: list[str] = []
     for side, form in zip(
         (goal.claim.left, goal.claim.right), _forms(goal.claim, goal.facts), strict=False
     ):

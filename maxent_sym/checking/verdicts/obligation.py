@@ -75,7 +75,7 @@ def obligation(
     unconstrained: frozenset[str] = frozenset(),
     with_possible: bool = False,
 ) -> Obligation:
-    """`unconstrained` are the variables of a Lagrangian that is being expanded or differentiated."""
+    """`unconstrained` are the variables of a Lagrangian that is expanded or differentiated."""
     sources = list(_sources(read, sides, premises, scope, unconstrained))
     sources = [each for each in sources if with_possible or each.standing is not Standing.POSSIBLE]
     claim = read.relation
@@ -102,7 +102,7 @@ def obligation(
             Fact(size): Source(size, Standing.POSSIBLE) for size in _possible_sizes(claim, found)
         }
     every = {symbol for relation in (claim, *relations) for symbol in relation.difference.symbols}
-    opaque = {
+    opaque: dict[Symbol, tuple[str, Words]] = {
         each: ("", each.opaque) for each in every if isinstance(each, Unknown) and each.opaque
     }
     for symbol, application in abstraction.origins.items():
@@ -116,13 +116,8 @@ def obligation(
 
 def _listed(sources: Sequence[Source]) -> dict[Symbol, int]:
     """The arrays whose entries were all listed, each with its length."""
-    lists = (each for each in sources if each.premise and each.premise.size)
-    return {
-        symbol: each.premise.size
-        for each in lists
-        for symbol in each.relation.left.symbols
-        if each.premise and each.premise.size
-    }
+    sizes = ((each.relation.left, each.premise.size) for each in sources if each.premise)
+    return {symbol: size for entry, size in sizes if size for symbol in entry.symbols}
 
 
 def _abstracted(relation: Relation, abstraction: Abstraction) -> Relation:
@@ -187,7 +182,7 @@ def _bearing(
     def laws(each: Elaborated) -> set[object]:
         return {(law.head, law.parameters) for law in each.trace.laws}
 
-    reached, found = unknowns(read) | laws(read), set()
+    reached, found = unknowns(read) | laws(read), set[Premise]()
     while new := [
         (premise, each)
         for premise, each in premises

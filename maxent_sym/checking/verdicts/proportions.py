@@ -11,7 +11,7 @@ from maxent_sym.reading.scope.letters import value_of
 
 
 def proportional(trial: Trial) -> Success | None:
-    """The ratio may depend on what the left side is conditioned on, and on nothing else that varies."""
+    """The ratio may depend on what the left side is conditioned on, and on no outcome."""
     read, left = trial.readings[0], trial.link.left
     outcomes = (
         split_arguments(left, trial.scope.names.letters).outcomes

@@ -31,17 +31,19 @@ class Repair:
 def find_repair(
     trial: Trial, premises: Sequence[Premise], slips: Sequence[Mistake] | None = None
 ) -> Repair | None:
-    """`premises` are those that the counterexample met. Given `slips`, only those are looked for."""
+    """`premises` are those that the counterexample met. Given `slips`, only those are tried."""
     slips_only = slips is not None
     if len(str(trial.claim)) > MAX_LENGTH:
         return None
     sure = [premise for premise in premises if premise.standing is not Standing.POSSIBLE]
     read = trial.readings[0]
+    goal = trial.obligation(read, sure)
     suspect = Suspect(
         trial.link,
         trial.claim,
         trial.scope,
-        *_goal(trial, read, sure),
+        goal.claim,
+        goal.facts,
         tuple(read.elaborated.trace.laws.values()),
     )
     mistakes = list(MISTAKES.values() if slips is None else slips)
@@ -66,11 +68,6 @@ def find_repair(
     )
     tried = islice(plausible, MAX_PROOFS)
     return next((repair for repair, candidate, r in tried if candidate.proof(None, [r])), None)
-
-
-def _goal(trial: Trial, read: Read, premises: Sequence[Premise]):  # type: ignore[no-untyped-def]
-    goal = trial.obligation(read, premises)
-    return goal.claim, goal.facts
 
 
 def first_proved(trial: Trial, candidates: Iterable[Claim]) -> Claim | None:

@@ -231,7 +231,7 @@ class Trial:
         return both <= left or both <= right or (self.claim.sign != "=" and both <= left | right)
 
     def _is_doubtful(self, premise: Premise) -> bool:
-        """A step that keeps a letter is about the letter, and not about a value that it once had."""
+        """A step that keeps a letter is about the letter, and not about its earlier value."""
         letter, right = premise.subject, self.link.right
         if premise.kind is not Kind.VALUE or letter is None or premise.standing is Standing.FAULTY:
             return False

@@ -82,9 +82,8 @@ def _premise(
     return premise
 
 
-_Statement = tuple[
-    Law, tuple[str, str, str], bool
-]  # its letters, its LaTeX, and whether it is sure
+# A fact about a law: the letters that it is stated in, its LaTeX, and whether it is sure.
+_Statement = tuple[Law, tuple[str, str, str], bool]
 
 
 def _statements(
@@ -107,8 +106,8 @@ def _statements(
 def _is_free(text: str, law: Law, names: Names) -> bool:
     """Whether the text gives no formula for it."""
     probe = _premise(law, (text, ">", "0"), Standing.POSSIBLE, names)
-    read = probe and read_premise(probe, names)
-    return bool(read) and not read.trace.definitions  # type: ignore[union-attr]
+    read = read_premise(probe, names) if probe else None
+    return read is not None and not read.trace.definitions
 
 
 def _of_subscripts(law: Law, name: s.Name, names: Names) -> Iterator[_Statement]:
@@ -174,7 +173,8 @@ def _counted(law: Law, names: Names, sides: Sequence[s.Node]) -> str | None:
             }
             if binder.high and all(letter in samples for letter in law.outcomes):
                 hits = " ".join(rf"\mathbb{{1}}[{samples[x]}={x}]" for x in law.outcomes)
-                return rf"\frac{{1}}{{{binder.high.text}}} \sum_{{{binder.letter}=1}}^{{{binder.high.text}}} {hits}"
+                count = binder.high.text
+                return rf"\frac{{1}}{{{count}}} \sum_{{{binder.letter}=1}}^{{{count}}} {hits}"
     return None
 
 
@@ -214,7 +214,7 @@ def _of_joint(tables: Sequence[Law], names: Names) -> Iterator[_Statement]:
 def of_symbol(
     symbol: Symbol, names: Names, *, in_bound: bool
 ) -> Iterator[tuple[Relation, Standing]]:
-    """`in_bound` says whether the claim is an inequality, where the sign of a feature can matter."""
+    """`in_bound` says whether the claim is an inequality, where a feature's sign can matter."""
     if not isinstance(symbol, Unknown):
         return
     indices = [Index("ijklmnrst"[at], ANY) for at in range(len(symbol.sorts))]
@@ -244,7 +244,7 @@ def of_symbol(
         (name.base == defaults.FEATURES or names.features_are_positive)
         and name.sub
         and name.args
-        and not said - {Trait.FUNCTION, Trait.SOMETHING_ELSE}
+        and said <= {Trait.FUNCTION}
     ):
         yield from [(bounded("≥", 0), Standing.USUAL)] * in_bound
     elif name.sub and name.args and said <= {Trait.FUNCTION, Trait.SOMETHING_ELSE}:

@@ -69,8 +69,8 @@ def read_derivative(node: s.Differentiated, site: Site) -> Term:
     value: Term = Derivative(body, variable)
     for symbol in _dependents(body, variable, name, operand, site):
         value += _through(symbol, body, variable)
-    for symbol in sorted(body.symbols.intersection(tied), key=lambda each: each.template):
-        value += _through(symbol, body, variable) if isinstance(symbol, Unknown) else 0
+    for other in sorted(body.symbols.intersection(tied), key=lambda each: each.template):
+        value += _through(other, body, variable) if isinstance(other, Unknown) else 0
     if rule:
         value = substitute(value, {variable.symbol: rule})
     return value if isinstance(value, Derivative) else named(node, value, site)

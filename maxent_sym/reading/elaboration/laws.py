@@ -35,7 +35,7 @@ class Arguments:
 
 @lru_cache(maxsize=4096)
 def split_arguments(name: s.Name, letters: Letters) -> Arguments:
-    """After a semicolon all are parameters; after a bar, so is a Greek letter that is never drawn."""
+    """After a semicolon all are parameters; after a bar, so is a Greek letter never drawn."""
     parts: tuple[list[s.Node], ...] = ([], [], [])
     part = 0
     for argument, separator in zip(name.args, ("", *name.separators), strict=False):

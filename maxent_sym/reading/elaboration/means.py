@@ -24,8 +24,6 @@ from maxent_sym.reading.scope.scope import family
 from maxent_sym.reading.script.descriptions import Trait
 from maxent_sym.words import Words
 
-__all__ = ["Bound"]
-
 _UNKNOWN_LAW = Words("the text does not give the distribution ${law}$", "文中没有给出分布 ${law}$")
 
 
@@ -119,7 +117,7 @@ def _whole(law: s.Name, site: Site, drawn: Sequence[s.Node], hints: Sequence[str
         u for u in forms if all(s.letter_of(o) or _is_plain_value(o) for o in _outcomes(u, site))
     ]
 
-    def misfit(use: s.Name) -> tuple[bool, ...]:
+    def misfit(use: s.Name) -> tuple[int, ...]:
         letters = [variable_of(o) for o in _outcomes(use, site)]
         wanted = [variable_of(node) for node in drawn]
         known = {variable_of(a) for a in use.args or use.sub}
@@ -162,9 +160,10 @@ def _outcomes(law: s.Name, site: Site) -> tuple[s.Node, ...]:
     return laws.split_arguments(law, site.letters).outcomes if law.args else law.sub[-1:]
 
 
-def _bind(values: Sequence[s.Node], site: Site) -> tuple[tuple[Index, ...], dict[str, s.Node]]:
+def _bind(values: Sequence[s.Node], site: Site) -> tuple[tuple[Index, ...], dict[str, Bound]]:
     """A new index for each drawn value, under each name that it goes by."""
-    indices, bindings = [], {}
+    indices: list[Index] = []
+    bindings: dict[str, Bound] = {}
     for node in (value_of(written(value)) for value in values):
         if not isinstance(node, s.Name):
             raise s.Unreadable(_UNKNOWN_LAW.fill(law=node.text))
@@ -207,7 +206,7 @@ def measure(
     averaged: bool,
     like: s.Name | None = None,
 ) -> Measure:
-    """`averaged` says whether a conditional law is, at first sight, also averaged over its conditions.
+    """`averaged` says whether a conditional law is usually averaged over its conditions too.
 
     `like` is another law of the same variables, which may show what those are.
     """
@@ -239,7 +238,7 @@ def measure(
         for other, index in zip(drawn or [_parsed(hints[0], site)], indices, strict=True):
             bindings |= {
                 key: replace(bound, point=index) for key, bound in _bind([other], site)[1].items()
-            }  # type: ignore[call-arg]
+            }
     given = laws.split_arguments(whole, site.letters).given
     open_ = [g for g in given if s.letter_of(g) and g.text.lower() not in site.bound]
     outer = None

@@ -178,7 +178,7 @@ class Match:
         return True
 
     def _passes(self, actual: s.Node) -> bool:
-        """`Z_{w+δ}`, where `Z` is defined with a `w` in it: the parameter is known by its letter."""
+        """In `Z_{w+δ}`, for a `Z` defined with a `w` in it, the letter tells the parameter."""
         found, _ = self.site.resolved(actual)
         first = next(found.names(), None)
         if isinstance(found, Bound):
@@ -193,7 +193,7 @@ class Match:
         return True
 
     def _arguments_only(self, actual: s.Node) -> list[s.Node]:
-        """A plain argument that the definition does not use changes nothing; a script makes a new name."""
+        """An argument that the definition does not use changes nothing; a script makes a name."""
         uses = self.site.letters.uses.get(self.definition.head.base, ())
         return [actual] if any(a.text == actual.text for use in uses for a in use.args) else []
 

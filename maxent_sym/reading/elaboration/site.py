@@ -159,21 +159,21 @@ def written(node: s.Node) -> s.Node:
 
 
 def spelt(node: s.Node, site: Site, points: list[Point], wanted: Callable[[Point], bool]) -> str:
-    """Its LaTeX with the parameters filled in, and a hole for each wanted point, added to `points`."""
+    """Its LaTeX with the parameters filled in. Each wanted point is a hole, and joins `points`."""
     if isinstance(node, Argument):
         return spelt(node.node, replace(site, bound=node.bound), points, wanted)
     if isinstance(node, Bound):
         return hole(node.point, points) if wanted(node.point) else node.text
     if key_of(node) in site.bound:
         return spelt(site.bound[key_of(node)], site, points, wanted)
-    tokens = []
+    tokens: list[Token] = []
     for token in _with_primes(node.tokens):
         found = site.bound.get(token.text) if token.kind == "letter" else None
         if found is None and token.kind == "letter" and site.letters.is_index(token.text):
             found = Bound((token,), site.index(token.text))
         text = spelt(found, site, points, wanted) if found else token.text
         is_compound = found and isinstance(written(found), s.Terms | s.Factors)
-        after_script = bool(tokens) and tokens[-1].text in ("_", "^")  # type: ignore[has-type]
+        after_script = bool(tokens) and tokens[-1].text in ("_", "^")
         if found and (is_compound or after_script) and text != token.text:
             text = f"{{{text}}}" if after_script or len(node.tokens) < 5 else f"({text})"
         tokens.append(replace(token, text=text))

@@ -50,7 +50,7 @@ def _runs_over_tuples(binder: s.Binder, body: s.Node, site: Site) -> bool:
 
 def _implied_binders(body: s.Node, site: Site) -> Iterator[s.Binder]:
     """A bare Σ runs over the subscripts in its body, or failing those, over a law's outcomes."""
-    inner = {b.letter for node in body.walk() if isinstance(node, s.Binder) for b in [node]}
+    inner = {node.letter for node in body.walk() if isinstance(node, s.Binder)}
     names = [name for name in body.names() if name.sub or name.args]
     scripts = [n for name in names for n in (*name.sub, *name.sup) if site.letters.is_index(n.text)]
     if isinstance(whole := s.bare(body), s.Name) and "|" in whole.separators:
@@ -131,9 +131,7 @@ def _members(binder: s.Binder) -> Sequence[s.Node]:
     """The values of `y ∈ {0, 1}`."""
     within = binder.within
     is_listed = isinstance(within, s.Listed) and within.opener in (r"\{", "{")
-    if is_listed and not any(token.text == "…" for token in binder.tokens):
-        return within.items  # type: ignore[union-attr]
-    return ()
+    return within.children if within and is_listed and "…" not in binder.text else ()
 
 
 def limits(binder: s.Binder) -> tuple[str, s.Node] | None:
@@ -148,34 +146,33 @@ def limits(binder: s.Binder) -> tuple[str, s.Node] | None:
     return None
 
 
+def _interval(binder: s.Binder, site: Site, *, is_hint: bool) -> Range | None:
+    """The range `1, …, n`, `0, …, n` or `0, …, n - 1`; None for any other."""
+    low, high = limits(binder) or ("", binder)
+    moves = binder.low and any(isinstance(site.resolved(n)[0], Bound) for n in high.names())
+    terms = high.terms if isinstance(high, s.Terms) else ()
+    stops_short = low == "1" and bool(terms) and terms[-1].negative
+    if low not in ("0", "1") or moves or stops_short or isinstance(high, s.Label):
+        return None
+    is_count = low == "0" and len(terms) == 2 and terms[1].text == "-1"
+    last = terms[0].body if is_count else high
+    free = replace(site, bound={k: v for k, v in site.bound.items() if not isinstance(v, Bound)})
+    size = replace(free, implicit=None, trace=replace(site.trace, in_slots=frozenset())).read(last)
+    text = spelt(last, free, [], lambda _: False)
+    if low == "0" and not is_count:
+        size, text = size + 1, str(size.rational + 1) if size.rational else text + "+1"
+    return Range(f"{low}:{text}" + "?" * is_hint, (ANY,), size, int(low), is_hint)
+
+
 def _range(
     binder: s.Binder, index: Index, node: s.Iterated, site: Site, *, is_hint: bool = False
 ) -> Term:
-    if ends := limits(binder):
-        low, high = ends
-        moves = binder.low and any(isinstance(site.resolved(n)[0], Bound) for n in high.names())
-        stops_short = low == "1" and isinstance(high, s.Terms) and high.terms[-1].negative
-        if low in ("0", "1") and not (moves or stops_short) and not isinstance(high, s.Label):
-            free = replace(
-                site, bound={k: v for k, v in site.bound.items() if not isinstance(v, Bound)}
-            )
-            is_count = (
-                low == "0"
-                and isinstance(high, s.Terms)
-                and high.terms[-1].text == "-1"
-                and len(high.terms) == 2
-            )
-            last = high.terms[0].body if is_count else high  # type: ignore[attr-defined]
-            size = replace(
-                free, implicit=None, trace=replace(site.trace, in_slots=frozenset())
-            ).read(last)
-            text = spelt(last, free, [], lambda _: False)
-            if low == "0" and not is_count:
-                size, text = size + 1, str(size.rational + 1) if size.rational else text + "+1"
-            return Range(f"{low}:{text}" + "?" * is_hint, (ANY,), size, int(low), is_hint)(index)
+    if limits(binder):
+        if interval := _interval(binder, site, is_hint=is_hint):
+            return interval(index)
     elif binder.within is None:
         return ONE if is_hint else hinted(index, site, node)
-    elif _is_whole(binder, node, site):
+    elif _is_whole(binder, site):
         return Range(f"set:{binder.within.text}" + "?" * is_hint, (ANY,), None, 1, is_hint)(index)
     if is_hint:
         return ONE
@@ -192,8 +189,8 @@ def _range(
     )(*points)
 
 
-def _is_whole(binder: s.Binder, node: s.Iterated, site: Site) -> bool:
-    """Whether a set is named as a whole space is, and is neither called a part nor made by the text."""
+def _is_whole(binder: s.Binder, site: Site) -> bool:
+    """Whether a set has the name of a whole space, and the text does not make it a part."""
     within = binder.within
     if not isinstance(within, s.Name) or within.args or within.sub:
         return False

@@ -1,6 +1,6 @@
 """What an expectation, an entropy or a sigmoid is, where the text does not define it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from maxent_sym.logic.renaming import reindex
@@ -8,7 +8,7 @@ from maxent_sym.logic.terms import Delta, Exp, Index, Log, Sum, Term, as_term
 from maxent_sym.reading.elaboration import means
 from maxent_sym.reading.elaboration.laws import forms_of
 from maxent_sym.reading.elaboration.points import lowered, point, script_point
-from maxent_sym.reading.elaboration.site import ANY, Argument, Site, opaque, written
+from maxent_sym.reading.elaboration.site import ANY, Argument, Bound, Site, opaque, written
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope import defaults
 from maxent_sym.reading.scope.letters import shape, value_of, variable_of
@@ -34,7 +34,7 @@ def meaning(name: s.Name, site: Site) -> Term | None:
     return value
 
 
-def _reader(name: s.Name, site: Site):  # type: ignore[no-untyped-def]
+def _reader(name: s.Name, site: Site) -> Callable[[s.Name, Site], Term | None] | None:
     has, word = site.names.has, name.base.lower()
     is_single = len(name.args) == 1
     if r"\|" in name.separators and (has(name, Trait.DIVERGENCE) or len(name.args) >= 2):
@@ -78,11 +78,9 @@ def _softmax(name: s.Name, site: Site) -> Term | None:
         if not scripts or not (letter := s.letter_of(scripts[0])):
             return None
         at = point(scripts[0], site)
-        score = site.binding({letter: means.Bound(scripts[0].tokens, axis)}).read(argument)
+        score = site.binding({letter: Bound(scripts[0].tokens, axis)}).read(argument)
     if axis not in score.free and isinstance(argument, s.Name) and name.sub:
-        score = site.read(
-            replace(argument, sub=(*argument.sub, means.Bound(argument.tokens, axis)))
-        )
+        score = site.read(replace(argument, sub=(*argument.sub, Bound(argument.tokens, axis))))
     if axis not in score.free:
         return None
     return Exp(reindex(score, {axis: at})) / Sum(axis, Exp(score))
@@ -115,8 +113,7 @@ def condition(node: s.Node, site: Site) -> Term | None:
         lowered(site.resolved(side)[0], site.letters) for side in (node.left, node.right)
     )
     if not all(
-        isinstance(side, s.Name | s.Numeral | means.Bound) or side.text == "-1"
-        for side in (left, right)
+        isinstance(side, s.Name | s.Numeral | Bound) or side.text == "-1" for side in (left, right)
     ):
         return None
     if isinstance(left, s.Numeral) and isinstance(right, s.Numeral):
@@ -200,5 +197,6 @@ def _joint_entropy(
     def table(first: list[str], second: list[str]) -> str:
         return f"{law}({','.join(first)}{'|' * bool(second)}{','.join(second)})"
 
-    text = rf"-\sum_{{{','.join(drawn + given)}}} {table(drawn + given, fixed)} \log {table(drawn, given + fixed)}"
+    joint, conditional = table(drawn + given, fixed), table(drawn, given + fixed)
+    text = rf"-\sum_{{{','.join(drawn + given)}}} {joint} \log {conditional}"
     return site.read(site.names.parse(text))

@@ -71,7 +71,7 @@ class _Parser(Operators):
             return self.powers(self.primary(), start)
 
     def beyond_scope(self) -> s.Node:
-        """An integral ends with its differential. Without one, as a limit, it takes all the rest."""
+        """An integral ends with its differential. Without one it takes all the rest, like a limit."""
         start = self.at
         terms, _ = split(self.tokens[start:], ("+", "-"))
         ends = accumulate(len(term) + 1 for term in terms)
@@ -98,13 +98,23 @@ class _Parser(Operators):
                 node = s.Differentiated(self.since(start), node, ())
                 continue
             raised, script = self.next().text == "^", self.argument()
-            if raised and spell(script) in ("T", r"\top"):
+            if raised and self.transposes(node, spell(script)):
                 node = s.Transposed(self.since(start), node)
             elif raised:
                 node = s.Power(self.since(start), node, self.part(script))
             else:
                 node = s.Component(self.since(start), node, self.item(script))
         return node
+
+    def transposes(self, node: s.Node, script: str) -> bool:
+        """In `e^T`, `2^T` and a `γ^T` that multiplies nothing, T is an exponent."""
+        if script != "T" or (isinstance(node, s.Name) and node.bold):
+            return script in ("T", r"\top")
+        is_greek = isinstance(node, s.Name) and node.base.startswith("\\") and not node.args
+        is_number = (
+            isinstance(node, s.Numeral) or node.text == "e" or node.text.startswith(("(1-", "(1+"))
+        )
+        return not is_number and (self.at_factor() or not is_greek)
 
     def primary(self) -> s.Node:
         start, token = self.at, self.peek()

@@ -122,7 +122,8 @@ BOLD = _commands("mathbf boldsymbol bm vb va vec overrightarrow pmb bf bold")
 UPRIGHT = _commands("text textrm textit textbf mbox hbox mathrm mathit mathsf mathtt operatorname")
 ASIDES = _commands("intertext shortintertext")
 SIZES = _commands(
-    "left right mleft mright middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm"
+    "left right mleft mright middle big Big bigg Bigg bigl Bigl biggl Biggl"
+    " bigr Bigr biggr Biggr bigm Bigm"
 )
 SPACES = _commands(", ; : > enspace thinspace space") | {"\\ ", "\\\n", "~"}
 SILENT = _commands(

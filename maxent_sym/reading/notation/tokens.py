@@ -25,7 +25,8 @@ class Token:
 _CHINESE = "\u3400-\u9fff"
 _LEXEME = re.compile(
     rf"""\\(?:begin|end)\s*\{{[A-Za-z*]+\}} | \\\\(?:\[[-\d.]+\s*[a-z]{{2}}\])? | \\not\s*=
-    | \\[A-Za-z]+ | \\. | s\.\s?t\b\.? | \d+(?:\.\d+)? | (?<![\w.)}}\]])\.\d+ | \.{{2,}} | [A-Za-z]+ | [{_CHINESE}]+
+    | \\[A-Za-z]+ | \\. | s\.\s?t\b\.? | \d+(?:\.\d+)? | (?<![\w.)}}\]])\.\d+
+    | \.{{2,}} | [A-Za-z]+ | [{_CHINESE}]+
     | <=> | ==> | := | =: | => | <= | >= | == | -> | \|\| | \S""",
     re.VERBOSE | re.DOTALL,
 )
@@ -46,7 +47,7 @@ _FONTS = (sp.BOLD - {r"\bf"}) | {r"\mathbb"}
 _FONT_GROUP = re.compile(r"\s*\{([^{},]+,[^{}]+|[A-Za-z]{3,})\}")
 _ORDER = re.compile(r"\*?\[(\d)\]")
 _GROUP = re.compile(r"\*?\s*\{")
-_OPTIONAL = re.compile(r"(?:\s*\[[^\]]*\])?")
+_OPTIONAL = re.compile(r"\s*\[[^\]]*\]")
 _MAX_DIGITS = 400
 _MAX_BARS = 8
 _OPERANDS = ("(", "[", "{", r"\frac", r"\sum", r"\prod")
@@ -103,7 +104,7 @@ class _Scanner:
                 yield token
 
     def _in_font(self, group: re.Match[str], start: int, *, bold: bool) -> Iterator[Token]:
-        r"""A font over a list or a word, as in `\mathbf{X, Z}` and `\mathbb{Var}`, groups nothing."""
+        r"""A font over a list or a word, as in `\mathbf{X, Z}`, groups nothing."""
         self.at, shift = group.end(), group.start(1)
         inner = tokenize(group[1])
         for token in inner:
@@ -164,7 +165,8 @@ class _Scanner:
         elif word in PHYSICS:
             yield from self._expanded(word, start)
         elif word == r"\xlongequal":
-            self.at = _OPTIONAL.match(self.text, self.at).end()  # type: ignore[union-attr]
+            if below := _OPTIONAL.match(self.text, self.at):
+                self.at = below.end()
             self._argument()
             yield token("sign", "=")
         elif word == r"\unicode":

@@ -177,7 +177,7 @@ def _enumerated(nodes: Sequence[s.Node]) -> Iterator[str]:
 
 
 def _is_latent(binder: s.Binder, nodes: Sequence[s.Node]) -> bool:
-    """Whether `Σ_{z_i}` is a sum for one sample i, as something else also belongs to that sample."""
+    """Whether `Σ_{z_i}` is a sum for one sample i, as something else has that sample too."""
     scripts = {node.text for node in (*binder.name.sub, *binder.name.sup)}
     for node in nodes:
         if scripts and isinstance(node, s.Name) and len(node.args) > 1:
@@ -276,7 +276,7 @@ def _dependences(nodes: Sequence[s.Node]) -> Iterator[tuple[str, str]]:
 
 
 def _variables(uses: Mapping[str, tuple[s.Name, ...]]) -> tuple[dict[str, str], frozenset[str]]:
-    """Two letters in the same place of a name are dummies for one variable, unless they ever meet."""
+    """Two letters in the same place of a name are dummies for one variable, unless they meet."""
     apart: set[frozenset[str]] = set()
     capitals: set[str] = set()
     places: dict[tuple[str, tuple[str, ...], int], list[str]] = {}
@@ -291,8 +291,8 @@ def _variables(uses: Mapping[str, tuple[s.Name, ...]]) -> tuple[dict[str, str], 
     joint = frozenset(letter for pair in apart if len(pair) == 2 for letter in pair)
     apart |= {frozenset(pair) for pair in combinations(capitals, 2)}
     classes: dict[str, list[str]] = {}
-    for letters in places.values():
-        for first, other in combinations(dict.fromkeys(letters), 2):
+    for alike in places.values():
+        for first, other in combinations(dict.fromkeys(alike), 2):
             ours, theirs = classes.setdefault(first, [first]), classes.setdefault(other, [other])
             if ours is not theirs and not any(
                 frozenset((a, b)) in apart for a in ours for b in theirs

@@ -35,7 +35,7 @@ def value_of(argument: s.Node) -> s.Node:
 
 
 def variable_of(argument: s.Node) -> str | None:
-    """The random variable that an argument is a value of: `x` for `x`, `X`, `x'`, `x_i` and `X = 1`."""
+    """The variable that an argument is a value of: `x` for `x`, `X`, `x'`, `x_i` and `X = 1`."""
     node = s.bare(argument.left if isinstance(argument, s.Comparison) else argument)
     if not isinstance(node, s.Name) or node.args:
         return None

@@ -1,4 +1,4 @@
-"""What is in force at one point of a text. A scope never changes; each statement makes a new one."""
+"""What is in force at one point of a text. Each statement makes a new scope from the last."""
 
 from __future__ import annotations
 

@@ -106,7 +106,7 @@ def denial_of(setting: Setting) -> Denial:
     remark = setting.after
     if not (WORD.search(remark) or re.search(f"[?？{FORMULA}]", remark)):
         remark = setting.following if phrases.POINTS_BACK.match(setting.following) else ""
-    if denial := phrases.DENIED_AFTER.match(remark):
-        is_qualified = WORD.match(phrases.FILLER.sub("", remark[denial.end() :]).lstrip())
-        return Denial.POSSIBLE if is_qualified or denial["weak"] else Denial.PLAIN
+    if verdict := phrases.DENIED_AFTER.match(remark):
+        is_qualified = WORD.match(phrases.FILLER.sub("", remark[verdict.end() :]).lstrip())
+        return Denial.POSSIBLE if is_qualified or verdict["weak"] else Denial.PLAIN
     return Denial.NONE

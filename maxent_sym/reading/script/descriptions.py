@@ -48,7 +48,7 @@ _ADJECTIVES = {
         "any|all|every|arbitrary|(?:an|some )other|unrelated", "任[意何一取]|一切|所有|另一|不限"
     ),
     Trait.SIGNED: phrase(
-        r"(?<!non-)negative(?! log| cl| sam| ent)|(?:either|any) sign", "可负|为负"
+        r"(?<!non-)negative(?! log| cl| sam| ent)|(?:either|any) sign", "[可为有]负"
     ),
     Trait.POSITIVE: phrase(
         r"(?<!non-)positive(?! (?:semi|def|class|sample|label|example))",
@@ -103,8 +103,9 @@ _NOUNS = {
 }
 _SIGNS = {Trait.POSITIVE, Trait.NONNEGATIVE}
 _NEUTRAL = phrase(
-    r"model|fractions?|frequenc\w+|proportions?|shares?|likelihood|estimate|solution|target|marginal|joint|conditional",
-    "模型|频率|比例|解",
+    r"model|fractions?|frequenc\w+|proportions?|shares?|likelihood|estimate|solution|target|marginal|joint|conditional"
+    r"|features?",
+    "特征|模型|频率|比例|解",
 )
 _PER_SAMPLE = phrase(
     r"samples?|examples?|trials?|coins?|instances?|points?|users?|items?|independent\w*|each",
@@ -117,12 +118,15 @@ _PER_OUTCOME = phrase(
 _VARIES = phrase(r"depend\w*|chang\w+|var(?:y|ies)|shifts?|computed", "依赖|变化|随|算出")
 _ENDING = re.compile("function|(?:函数)?(?:之?后)?的?(?:值|输出)?")  # may follow the noun
 _NOUN_PHRASE = re.compile(r"(?i)\bthe [a-z]+$|的\w{2,3}$")
+_COUNT = re.compile(r"(?:the )?number of|.*(?:个数|数目|[本别征]数|容量)$")
 _NEGATION = phrase(r"not|n't|no longer|non|never|without", "不再|不是|不必|不一定|并非|不")
 
 _LIST = rf"(?:\s*(?:[,，、]|and|和|与|及)?\s*(?:and\s*)?{FORMULA})*"
 _PREDICATE = re.compile(
-    rf"{_LIST}\s*(?:(?:(?:may |can )?(?:be|is|are)|(?:may|can) (?:have|take)|denotes?|represents?|for(?= the| an? ))\b"
-    r"|(?:都|均|就|也|不再|不)?(?:是|为|表示|代表)|称为|(?=normali[sz]es|depends|sums? to|adds? up|依赖|可[正为取]|不限|只?取|takes?|chosen))"
+    rf"{_LIST}\s*(?:(?:(?:may |can )?(?:be|is|are)|(?:may|can) (?:have|take)"
+    r"|denotes?|represents?|for(?= the| an? ))\b"
+    r"|(?:都|均|就|也|不再|不)?(?:是|为|表示|代表)|称为"
+    r"|(?=normali[sz]es|depends|sums? to|adds? up|依赖|可[正为取]|不限|只?取|takes?|chosen))"
     rf"(?P<words>(?:[^,.;，。；]|(?<={FORMULA})[,，](?= *{FORMULA}))*)"
 )
 _ATTRIBUTE = re.compile(
@@ -131,7 +135,8 @@ _ATTRIBUTE = re.compile(
 _INSTEAD = re.compile(r"[,，]\s*(?:but|而是)(?P<words>[^,.;，。；]*)")
 _COPULA = re.compile(r"(?:\b(?:is|are)|[为是]|记[为作])\s*$")
 _PREPOSITION = phrase(
-    r"of|that|under|over|for|in|on|with|to(?! one| 1)|by|from|at|which|and (?=[§a-z]+ (?:is|be))|where|so|then|we|is|are|have|gets?",
+    r"of|that|under|over|for|in|on|with|to(?! one| 1)|by|from|at|which"
+    r"|and (?=[§a-z]+ (?:is|be))|where|so|then|we|is|are|have|gets?",
     "[都有则得是且]|为(?!正)",
 )
 
@@ -141,56 +146,60 @@ class Description:
     traits: frozenset[Trait] = frozenset()
     denied: frozenset[Trait] = frozenset()  # "no longer one-hot"
     names_next: bool = False  # it speaks of the next formula too: "the softmax of $z$"
-    depends_on_later: bool = False  # it is made from letters that its sentence goes on to name
+    made_from: range = range(0)  # which of the sentence's later formulas it depends on
 
 
 @lru_cache(maxsize=1024)
 def describe(setting: Setting, *, is_mention: bool) -> Description:
     """What is said of the letter that the formula opens with."""
-    traits: set[Trait] = set()
-    denied: set[Trait] = set()
-    if attribute := _ATTRIBUTE.search(setting.before):
-        is_named = is_mention and _COPULA.search(attribute["words"])  # "the input law is $r$"
-        words = _PREPOSITION.split(
-            _COPULA.sub("", attribute["words"]) if is_named else attribute["words"]
-        )[-1].strip()
-        if not _NEGATION.search(words):
-            traits |= _traits(words, at_end=True)
-            is_noun = _NOUN_PHRASE.search(words) and is_mention and not _NEUTRAL.search(words)
-            if is_noun and not _traits(words, at_end=False):
-                traits.add(Trait.SOMETHING_ELSE)
-        if Trait.PROBABILITY in traits:  # "with probability $p_i$"
-            traits = (traits - {Trait.PROBABILITY}) | _probability(setting.before[-40:])
-    names_next = False
-    if predicate := is_mention and _PREDICATE.match(setting.after):
-        words = predicate["words"].strip()
-        head = _PREPOSITION.split(words.split(FORMULA)[0], maxsplit=1)[0].strip()
-        if "的" in words:  # in Chinese the noun comes last
-            head = re.split("[且并而]", words.replace(FORMULA, ""))[0]
-        found = (
-            _traits(head, at_end="的" in words)
-            | _traits(words.rpartition("且")[2], at_end=False) & _SIGNS
-        )
-        if re.match(r"(?:the )?number of|.*(?:个数|数目|[本别征]数|容量)$", words):
-            found = {Trait.COUNT}
-        if Trait.PROBABILITY in found or "probabilities" in head:
-            found = (found - {Trait.DISTRIBUTION, Trait.PROBABILITY}) | _probability(words)
-        if Trait.FUNCTION in found and FORMULA in words:
-            found.add(Trait.DEPENDENT)
-        is_noun = re.match(r"(?:an?|the|what)\b|[^\W\d_a-zA-Z]", head)
-        if (
-            is_noun
-            and not (found | _traits(words, at_end=False)) & {*_NOUNS, Trait.COUNT}
-            and not _NEUTRAL.search(head)
-        ):
-            found.add(Trait.SOMETHING_ELSE)
-        negated = _NEGATION.search(predicate[0][: predicate.start("words")] + " " + head)
-        (denied if negated and Trait.UNNORMALISED not in found else traits).update(found)
-        if negated and (instead := _INSTEAD.match(setting.after, predicate.end())):
-            traits |= _traits(instead["words"], at_end=False)
-        names_next = FORMULA in words
-    depends = is_mention and (names_next or bool(_VARIES.search(setting.after)))
-    return Description(frozenset(traits), frozenset(denied), names_next, depends)
+    before = _attributed(setting.before, is_mention=is_mention)
+    predicate = _PREDICATE.match(setting.after) if is_mention else None
+    varies = is_mention and _VARIES.search(setting.after)
+    later = range(setting.after.count(FORMULA) if varies else 0)
+    if predicate is None:
+        return Description(frozenset(before), made_from=later)
+    words = predicate["words"].strip()
+    noun = _PREPOSITION.split(words.split(FORMULA)[0], maxsplit=1)[0].strip()
+    if "的" in words:  # in Chinese the noun comes last
+        noun = re.split("[且并而]", words.replace(FORMULA, ""))[0]
+    said, denied = _predicated(words, noun), set[Trait]()
+    copula = setting.after[: predicate.start("words")]
+    if _NEGATION.search(f"{copula} {noun}") and Trait.UNNORMALISED not in said:
+        instead = _INSTEAD.match(setting.after, predicate.end())
+        said, denied = _traits(instead["words"] if instead else "", at_end=False), said
+    named = range(copula.count(FORMULA), predicate[0].count(FORMULA))
+    return Description(frozenset(before | said), frozenset(denied), bool(named), later or named)
+
+
+def _attributed(before: str, *, is_mention: bool) -> set[Trait]:
+    """From the words that lead into it: "a positive vector $w$", "the input law is $r$"."""
+    if not (attribute := _ATTRIBUTE.search(before)):
+        return set()
+    words = _COPULA.sub("", attribute["words"]) if is_mention else attribute["words"]
+    words = _PREPOSITION.split(words)[-1].strip()
+    if _NEGATION.search(words):
+        return set()
+    found = _traits(words, at_end=True)
+    if Trait.PROBABILITY in found:  # "with probability $p_i$"
+        return (found - {Trait.PROBABILITY}) | _probability(before[-40:])
+    is_noun = is_mention and _NOUN_PHRASE.search(words) and not _NEUTRAL.search(words)
+    return {Trait.SOMETHING_ELSE} if is_noun and not _traits(words, at_end=False) else found
+
+
+def _predicated(words: str, noun: str) -> set[Trait]:
+    """From the words after "is", which are about that noun."""
+    if _COUNT.match(words):
+        return {Trait.COUNT}
+    found = _traits(noun, at_end="的" in words)
+    found |= _traits(words.rpartition("且")[2], at_end=False) & _SIGNS
+    if Trait.PROBABILITY in found or "probabilities" in noun:
+        found = (found - {Trait.DISTRIBUTION, Trait.PROBABILITY}) | _probability(words)
+    if Trait.FUNCTION in found and FORMULA in words:
+        found.add(Trait.DEPENDENT)
+    is_known = (found | _traits(words, at_end=False)) & _NOUNS.keys() or _NEUTRAL.search(noun)
+    if re.match(r"(?:an?|the|what)\b|[^\W\d_a-zA-Z]", noun) and not is_known:
+        found.add(Trait.SOMETHING_ELSE)
+    return found
 
 
 def _traits(words: str, *, at_end: bool) -> set[Trait]:

@@ -42,12 +42,14 @@ FINDS = phrase(
 )
 CALCULATES = phrase(
     r"(?:differentiat|expand|substitut|plugg|multiply|divid|solv|subtract|equat|invert)ing"
-    r"|taking log\w*|works? out|comes? to|both sides|by (?:[\w'’]+ ){1,3}(?:rule|theorem|inequality)",
+    r"|taking log\w*|works? out|comes? to|both sides"
+    r"|by (?:[\w'’]+ ){1,3}(?:rule|theorem|inequality)",
     "求偏?导|代入|展开|相[乘加除]|两[边侧端]|[根依按][据照]?[^，,]{1,8}(?:公式|定理|不等式)",
 )
 CUES = {
     Cue.DEFINES: phrase(
-        r"(?<!well )(?<!well-)(?:re)?defin(?:e|es|ed|ing)|(?<!by )(?<!the )(?<!its )definition(?! of)"
+        r"(?<!well )(?<!well-)(?:re)?defin(?:e|es|ed|ing)"
+        r"|(?<!by )(?<!the )(?<!its )definition(?! of)"
         r"|let(?!'s| us)|denot\w+|abbreviat\w+|put|call|introduc(?:e|ing)"
         r"|(?<!can )(?<!also )(?<!may )(?<!us )writ(?:e|ing)(?= *§| *$)",
         r"(?<![据由按照用的])定义(?!域)|(?<![登忘标笔日牢])记(?![住得录])|(?<![假题])设(?![计置])"
@@ -63,7 +65,8 @@ CUES = {
         ),
     ),
     Cue.TAKES: phrase(
-        r"for(?: all| any| every)?|(?:tak(?:e|ing)|choos(?:e|ing)|(?:^|(?<=[,§])) *at|given)(?= *$)",
+        r"for(?: all| any| every)?"
+        r"|(?:tak(?:e|ing)|choos(?:e|ing)|(?:^|(?<=[,§])) *at|given)(?= *$)",
         "取|对于?",
     ),
     Cue.IF: phrase(
@@ -82,7 +85,7 @@ CUES = {
     ),
     Cue.UPDATES: phrase(
         r"initiali[sz]\w+|start(?:ing)? (?:from|with|at)|updat\w+|iterat\w+|repeat",
-        "更新|迭代|初始|初值|(?<![位设配])置",
+        "更新|迭代|初始[化值]?|初值|(?<![位设配])置",
     ),
     Cue.CONCLUDES: either(
         FINDS,
@@ -97,8 +100,8 @@ CUES = {
     ),
 }
 FILLER = phrase(  # may stand between a phrase and its formula
-    r"that|the|a|an|as|by|is|are|to|be|of|in general|following|follows|also|further|now|first|and|we"
-    r"|have|instead|constraints?|conditions?",
+    r"that|the|a|an|as|by|is|are|to|be|of|in general|following|follows|also|further|now"
+    r"|first|and|we|have|instead|constraints?|conditions?",
     "如下|以下|下列|条件|[为是作的有了成]",
 )
 GLUE = phrase("and|also|as well as|or", "以及|并且|和|与|及|且|或")
@@ -133,8 +136,10 @@ DENIED_AFTER = re.compile(
     r"(?i)(?:[^§,，.。]{1,24}[,，](?=\s*(?:which is|这是)))?[\s,，;；—-]*"
     r"(?:but |however,? )?(?:which |this |that |it )?"
     r"[但可]?是?(?:[这此上][个一]?(?:式子?|步)?)?(?:显然|一般|并)?是?"
-    r"(?:(?:is|'s|would be) (?:\w+ )?(?:wrong|false|incorrect|invalid|not (?:true|right|correct|valid))"
-    r"|(?:is )?a mistake|(?:does|need) not (?:\w+ )?(?:hold|follow)|不成立|错误?[的了]|错误(?!\w)|不对(?![\w^的])"
+    r"(?:(?:is|'s|would be) (?:\w+ )?(?:wrong|false|incorrect|invalid"
+    r"|not (?:true|right|correct|valid))"
+    r"|(?:is )?a mistake|(?:does|need) not (?:\w+ )?(?:hold|follow)"
+    r"|不成立|错误?[的了]|错误(?!\w)|不对(?!\w)"
     r"|(?P<weak>[?？]|(?:is )?(?:a contradiction|absurd)|矛盾))"
 )
 
@@ -156,7 +161,9 @@ IN_GENERAL = either(
     phrase(r"generally|general (?:form|case)|combin\w+|both cases", "一般|综上|合并|合起来|统一"),
 )
 NOT_ALWAYS = phrase(r"in general|generally|usually|not always|need not", "一般|通常|不一定|未必")
-FOR_NOW = phrase(r"at first|for now|for the moment|for simplicity|warm-up", "先|暂")
+FOR_NOW = phrase(
+    r"at first|for now|for the moment|for simplicity|warm-up", "(?<!首)先(?![验后])|暂"
+)
 TURNS = phrase(
     r"instead|no longer|drop\w*|restor\w+|allow|other|another|differ\w*|new|next|doubl\w+",
     "改[为用成]|换[成为作]|去掉|不再|加倍|加上|再把|另",

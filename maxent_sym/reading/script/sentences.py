@@ -36,7 +36,9 @@ class Setting:
 
 
 def settings(gaps: Sequence[str], kinds: Sequence[tuple[bool, bool]]) -> Iterator[Setting]:
-    """`gaps` is the prose around the statements; `kinds` says of each: is it displayed, a relation?"""
+    """`gaps` is the prose around the statements; `kinds` says of each if it is displayed, and
+    if it is a relation.
+    """
     gaps = [_SUBJECT_TO.sub("subject to", gap.replace(FORMULA, " ")) for gap in gaps]
     gaps = [_ABBREVIATIONS.sub(r"\1", gap) for gap in gaps]
     sentences = [""]

@@ -190,6 +190,12 @@ class Symbol:
     template: str  # LaTeX with #1, #2, … for the points: "P(#2|#1)"
     sorts: tuple[Sort, ...] = ()
 
+    def __eq__(self, other: object) -> bool:
+        """What a subclass adds is only a remark on the array, and does not make it another."""
+        if not isinstance(other, Symbol):
+            return NotImplemented
+        return self.template == other.template and self.sorts == other.sorts
+
     def __hash__(self) -> int:
         return hash(self.template)
 

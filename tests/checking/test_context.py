@@ -86,7 +86,7 @@ CASES = {
     ),
     "a denied formula": (r"It is not true that $\log(u + v) = \log u + \log v$.", "given"),
     "a denied formula, in Chinese": (r"注意 $\log(u + v) = \log u + \log v$ 不成立。", "given"),
-    "a question": (r"Is $\log(u + v) = \log u + \log v$? No.", "given"),
+    "a question": (r"Is $\log(u + v) = \log u + \log v$? No.", "unchecked"),
     "an update": (r"Let $G(b) = b^2$ and repeat $b = b - \eta G'(b)$.", "given"),
     "a new section may reuse a name": (
         "Let $Z = \\sum_i e^{a_i}$.\n\n# Another\n\n$$Z = 1 + e^{s}$$\n$$\\frac{dZ}{ds} = e^s$$",
@@ -130,7 +130,7 @@ CASES = {
         r"$$\log(ab) = \log a + \log b$$ It is not true that $a$ is large.",
         "proved",
     ),
-    "equal unknowns": (r"By symmetry $$p_1 = p_2 = \frac{1}{K}$$", "unchecked"),
+    "equal unknowns": (r"By symmetry $$p_1 = p_2 = \frac{1}{K}$$", "tested"),
     "an entropy that we did not read": (r"$$I = H(x) - H(x|y) = H(y) - H(y|x)$$", "unchecked"),
     "a definition by functions of unknown form": (
         r"Let $L = S(p) - b C(p)$. $$\frac{\partial L}{\partial b} = 1 - \sum_i p_i$$",
@@ -155,7 +155,7 @@ CASES = {
         r"Let $H = -\sum_i p_i \log_2 p_i$ and $p = (1/2, 1/4, 1/4)$, so $H = 1.5$.",
         "proved",
     ),
-    "a reported unknown": (r"Newton's method gives $\lambda^* \approx 0.371$.", "given"),
+    "a reported unknown": (r"Newton's method gives $\lambda^* \approx 0.371$.", "unchecked"),
     "the same optimiser": (
         r"$$\arg\max_q \prod_k q_k^{n_k} = \arg\min_q -\sum_k n_k \log q_k$$",
         "proved",
@@ -182,9 +182,9 @@ def test_the_last_relation(case):
     assert ms.check(text).steps[-1].verdict == verdict
 
 
-def test_a_side_that_cannot_be_read_costs_one_link():
+def test_a_side_that_cannot_be_read_costs_only_its_own_links():
     steps = ms.check(r"$$\log(ab) = \log a + \dots = \log a + \log b = \log(ba)$$").steps
-    assert [step.verdict for step in steps] == ["unchecked", "proved", "proved"]
+    assert [step.verdict for step in steps] == ["unchecked", "unchecked", "proved"]
 
 
 def test_a_proof_cites_what_went_without_saying():

@@ -33,12 +33,12 @@ MISTAKES: Mapping[str, Mistake] = {
         sign.MISTAKE,
         log_of_sum.MISTAKE,
         wrong_index.MISTAKE,
-        wrong_letter.MISTAKE,
         missing_sum.MISTAKE,
         missing_weight.MISTAKE,
         dropped_log.MISTAKE,
         dropped_constant.MISTAKE,
         missing_weight.WRONG_DISTRIBUTION,
+        wrong_letter.MISTAKE,
         wrong_derivative.MISTAKE,
         does_not_hold.MISTAKE,
     )

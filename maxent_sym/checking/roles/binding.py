@@ -99,7 +99,8 @@ def _without_old_meaning(scope: Scope, head: s.Name, old: Sequence[Definition]) 
         return scope.without(lambda premise: _speaks_of(premise, head))
     if names.is_law(head):
         earlier = (p for p in scope.premises if p.section != here and p.kind is not Kind.ASSUMPTION)
-        return scope.without({p for p in earlier if _speaks_of(p, head)}.__contains__)
+        own = (p for p in earlier if _speaks_of(p, head, or_its_letter=not is_model))
+        return scope.without(set(own).__contains__)
     return scope
 
 
@@ -114,11 +115,11 @@ def _dependants(old: Definition, scope: Scope) -> list[Definition]:
     ]
 
 
-def _speaks_of(premise: Premise, name: s.Name) -> bool:
-    """Whether it has that name itself: `P(y|x)` is not `P_w(y|x)`."""
+def _speaks_of(premise: Premise, name: s.Name, *, or_its_letter: bool = True) -> bool:
+    """Whether it has that name itself: `P(y|x)` is not `P_w(y|x)`, though a bare `P` may be."""
     uses = (use for side in (premise.left, premise.right) for use in side.names())
-    same = (use for use in uses if family(use.base) == family(name.base))
-    return any(
-        len(use.sub) == len(name.sub) or not ((use.sub and name.sub) or (use.args and name.args))
-        for use in same
-    )
+    for use in (use for use in uses if family(use.base) == family(name.base)):
+        is_short = not ((use.sub and name.sub) or (use.args and name.args))
+        if len(use.sub) == len(name.sub) or (is_short and or_its_letter):
+            return True
+    return False

@@ -17,6 +17,7 @@ from maxent_sym.checking.verdicts.trial import Trial
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing, letters_in
 from maxent_sym.reading.script import phrases
+from maxent_sym.reading.script.descriptions import Trait
 from maxent_sym.reading.script.phrases import Cue
 from maxent_sym.words import Words
 
@@ -120,13 +121,18 @@ def assumed(trial: Trial) -> Judged:
     if step := malformed.idle_sum(link, scope.names):
         return Judged(Outcome(step), scope)
     outcome = try_proof(trial) if link.cue is not Cue.IF else None
-    if outcome and outcome.standing is Standing.STATED:
+    if outcome and outcome.success and any(p.is_default for p in outcome.success.premises):
+        for law in outcome.success.read.elaborated.trace.laws.values():
+            scope = scope.calling(law, Trait.DISTRIBUTION)  # what went without saying is now said
+    elif outcome and outcome.standing is Standing.STATED:
         if link.cue in (Cue.NONE, Cue.RECALLS, Cue.CONCLUDES) or not _repeats(outcome):
             results = [outcome.premise(link, scope, Kind.RESULT)] if link.sign == "=" else []
             return Judged(outcome, scope.assuming(*results))
     if not outcome and _is_impossible(trial):
         return claimed(trial, restates=True)
     is_plain = _is_plainly_assumed(trial)
+    if outcome and not is_plain:
+        return Judged(outcome, trial.scope)
     outcome = given(ASSUMED) if is_plain else unchecked(PRESUMED)
     if link.sign in "≈∝" or phrases.ONLY_IF.search(link.chain.statement.setting.before):
         return Judged(outcome, scope)

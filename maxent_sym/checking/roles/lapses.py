@@ -24,6 +24,9 @@ def at_heading(scope: Scope, level: int) -> Scope:
         lambda p: p.kind in (Kind.CHOICE, Kind.CASE) or (is_title and not p.is_alias)
     )
     scope = scope.doubting(lambda p: _is_setting(p) and p.section not in around)
+    examples = (each for each in scope.names.definitions if each.is_example)
+    special = [d for d in examples if scope.names.is_law(d.head) and not d.head.args]
+    scope = scope.without_definitions(special)
     scope = replace(
         scope,
         cases=(),

@@ -22,9 +22,12 @@ from maxent_sym.checking.verdicts import malformed, numbers
 from maxent_sym.checking.verdicts.claims import Outcome, judge_claim, try_proof, unchecked
 from maxent_sym.checking.verdicts.trial import Trial
 from maxent_sym.logic.step import Verdict
+from maxent_sym.reading.elaboration.means import as_law
+from maxent_sym.reading.elaboration.relations import site_for
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope.letters import root
 from maxent_sym.reading.scope.scope import Definition, Kind, Scope, Standing, family, letters_in
+from maxent_sym.reading.script import phrases
 from maxent_sym.reading.script.descriptions import Trait
 from maxent_sym.reading.script.phrases import Cue
 from maxent_sym.words import Words
@@ -130,7 +133,9 @@ def _is_update(link: Link, head: s.Name, status: Status, scope: Scope) -> bool:
 def _is_condition(link: Link, head: s.Name, status: Status) -> bool:
     """`if t = 1` and `take Z = 2` pick out a case, where `take f(x) = x²` defines."""
     if link.cue is Cue.IF:
-        return not (status is Status.NEW and head.args)
+        is_formula = bool(head.args) and not isinstance(link.right, s.Name)
+        is_iff = phrases.ONLY_IF.search(link.chain.statement.setting.before)
+        return bool(is_iff) or not (status is Status.NEW and is_formula)
     if link.cue not in (Cue.TAKES, Cue.ASSUMES, Cue.SETS) or status is Status.NEW:
         return False
     if link.cue is Cue.TAKES and s.holds(link.right, s.Iterated):
@@ -142,7 +147,10 @@ def _of_textbook_name(trial: Trial, head: s.Name) -> Judged:
     """A formula for an entropy or a mean is held against the textbook's."""
     link, scope = trial.link, trial.scope
     if outcome := try_proof(trial):
-        return Judged(defines(head) if link.cue is Cue.DEFINES else outcome, scope)
+        is_of_a_law = any(as_law(node, site_for(scope.names)) for node in (*head.sub, *head.args))
+        if link.plainly_defines and is_of_a_law:  # it settles which variables the mean is over
+            return _redefined(trial, head)
+        return Judged(defines(head) if link.plainly_defines else outcome, scope)
     if not (link.defines or _spells_out(link, head, scope)):
         return restated(trial, head) or _redefined(trial, head)
     judged = _redefined(trial, head)

@@ -52,7 +52,7 @@ def _chains(statements: Sequence[Statement], names: Names) -> list[Chain]:
         if optima in ([True], [True, False]):
             problem = statement.piece
         chains.append(Chain(statement, nodes, cue, is_plain, is_row))
-        last = chains[-1] if statement.signs else last
+        last = chains[-1] if statement.signs and not statement.directive else last
     return chains
 
 

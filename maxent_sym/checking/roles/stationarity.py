@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from maxent_sym.checking.link import ZERO, Chain, Link, parsed
-from maxent_sym.checking.roles.status import is_opaque
+from maxent_sym.checking.roles.status import has_literal, is_opaque
 from maxent_sym.reading.elaboration.relations import read_term
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.scope.letters import root
@@ -119,6 +119,18 @@ def set_in_prose(scope: Scope, chain: Chain) -> Scope:
     return _set_to_zero(scope, replace(slope, variables=frozenset({letter})))
 
 
+def at_entry(scope: Scope, entry: s.Name) -> Scope:
+    """The stationarity that a Lagrangian brings, for one entry such as `P(y_2)`."""
+    for premise in scope.premises:
+        slope = premise.left
+        if _implies(premise, premise) and isinstance(slope, s.Differentiated):
+            if family(entry.base) in premise.variables and has_literal(entry):
+                text = rf"\frac{{\partial {slope.body.text}}}{{\partial {entry.text}}}"
+                own = replace(premise, left=parsed(text, scope.names), text=f"{text} = 0")
+                return scope.assuming(replace(own, kind=Kind.RESULT, standing=Standing.STATED))
+    return scope
+
+
 def _set_to_zero(scope: Scope, slope: Premise) -> Scope:
     """`slope` says that a derivative equals the form that the author worked it out to."""
     others = (p for p in scope.premises if p.kind is Kind.STATIONARITY)
@@ -136,6 +148,7 @@ def _set_to_zero(scope: Scope, slope: Premise) -> Scope:
     known = {premise.text for premise in scope.premises}
     scope = scope.assuming(*(premise for premise in own if premise.text not in known))
     waiting = tuple(each for each in scope.derivatives if each is not slope)
+    waiting = tuple(each for each in waiting if each.objective == slope.objective)
     return replace(scope, unknowns=scope.unknowns | slope.variables, derivatives=waiting)
 
 

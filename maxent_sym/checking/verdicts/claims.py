@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from maxent_sym.checking.link import Link
 from maxent_sym.checking.mistakes import does_not_hold, dropped_constant
 from maxent_sym.checking.mistakes.catalogue import MISTAKES
-from maxent_sym.checking.mistakes.mistake import Mistake
 from maxent_sym.checking.verdicts import numbers
 from maxent_sym.checking.verdicts.alarms import Refutation, refutation
 from maxent_sym.checking.verdicts.intent import Intent, has_strangers, intent
 from maxent_sym.checking.verdicts.proportions import proportional
-from maxent_sym.checking.verdicts.repair import find_repair
+from maxent_sym.checking.verdicts.repair import Repair, find_repair
 from maxent_sym.checking.verdicts.trial import Success, Trial
 from maxent_sym.logic.decide import PROVED
 from maxent_sym.logic.latex import latex
@@ -30,6 +29,10 @@ _INHERITED = Words("follows from the faulty step on line {line}", "由第 {line}
 _NOT_GENERAL = Words(
     "not true in general; if it is a condition or a definition, say so",
     "一般情况下不成立；如果它是条件或定义，请在文中说明",
+)
+_UNSUPPORTED = Words(
+    "it fails as we read it, but a name in it may have a meaning that we have missed",
+    "按我们的理解它不成立，但其中某个名称可能另有含义",
 )
 _APPROXIMATE = Words("nothing says how near the two sides are", "文中没有说明两边有多接近")
 
@@ -107,14 +110,14 @@ def judge_claim(trial: Trial, *, restates: bool = False) -> Outcome:
         return unchecked(error.reason)
 
 
-def _evidence(refuted: Refutation) -> list[Mistake]:
-    """The slips that show a relation to be a claim. Taking out a new letter shows nothing."""
-    slips = [each for each in MISTAKES.values() if each.is_slip]
-    return [
-        each
-        for each in slips
-        if each is not dropped_constant.MISTAKE or not has_strangers(refuted.goal)
-    ]
+def _repair(trial: Trial, refuted: Refutation, meant: Intent) -> Repair | None:
+    """Short of a sure claim only a small slip will do. Taking out a new letter is no such slip."""
+    if meant is Intent.EXCUSED:
+        return None
+    mistakes = [each for each in MISTAKES.values() if each.is_slip or meant is Intent.CLAIM]
+    if meant is not Intent.CLAIM and has_strangers(refuted.goal):
+        mistakes.remove(dropped_constant.MISTAKE)
+    return find_repair(trial, refuted.premises, mistakes, is_claim=meant is not Intent.UNCLEAR)
 
 
 def _unproved(trial: Trial, *, restates: bool) -> Outcome:
@@ -133,12 +136,11 @@ def _unproved(trial: Trial, *, restates: bool) -> Outcome:
         return Outcome(step)
     if numbers.may_be_rounded(trial):
         return unchecked(_APPROXIMATE)
-    meant, repair = intent(trial, refuted.goal, restates=restates), None
-    if meant is not Intent.EXCUSED:
-        slips = None if meant is Intent.CLAIM else _evidence(refuted)
-        repair = find_repair(trial, refuted.premises, slips)
+    meant = intent(trial, refuted.goal, restates=restates)
+    repair = _repair(trial, refuted, meant)
     if meant is not Intent.CLAIM and repair is None:
-        return Outcome(Step(verdict=Verdict.UNCHECKED, message=_NOT_GENERAL), is_refuted=True)
+        why = _UNSUPPORTED if meant is Intent.UNSUPPORTED else _NOT_GENERAL
+        return Outcome(Step(verdict=Verdict.UNCHECKED, message=why), is_refuted=True)
     mistake = repair.mistake if repair else does_not_hold.MISTAKE
     step = replace(
         step, code=mistake.code, message=mistake.title, repair=str(repair.claim) if repair else None

@@ -23,6 +23,7 @@ _FULLY_DESCRIBED = {Trait.ARBITRARY, Trait.SIGNED, Trait.PROBABILITY}
 
 class Intent(Enum):
     CLAIM = auto()
+    UNSUPPORTED = auto()  # a claim, but we may have the wrong meaning for one of its names
     UNCLEAR = auto()  # a claim if one small slip explains it
     EXCUSED = auto()  # it may rest on something that we were not told
 
@@ -39,12 +40,30 @@ def intent(trial: Trial, goal: Obligation, *, restates: bool) -> Intent:
         return Intent.UNCLEAR
     link = trial.link
     is_claim = _opens_a_claim(trial, goal, restates) if link.is_first else _goes_on(trial, goal)
-    return Intent.CLAIM if is_claim else Intent.UNCLEAR
+    if not is_claim:
+        return Intent.UNCLEAR
+    return Intent.UNSUPPORTED if _reaches_far(trial, goal) else Intent.CLAIM
 
 
 def has_strangers(goal: Obligation) -> bool:
     """Whether the right side brings in an unknown that neither the left nor a premise has."""
     return bool(goal.claim.right.symbols - goal.claim.left.symbols - _tied(goal, in_chain=True))
+
+
+def _reaches_far(trial: Trial, goal: Obligation) -> bool:
+    """Whether the sides are made of different things, which the author may know to be related."""
+    left, right = goal.claim.left.symbols, goal.claim.right.symbols
+    used, here = trial.readings[0].elaborated.trace.definitions, trial.scope.section
+    is_implied = any(each.note for each in used) and not trial.link.chain.differentiates
+    if left != right and (is_implied or any(each.section != here for each in used)):
+        return True
+    sources = ((fact, goal.sources[fact].premise) for fact in goal.facts)
+    stated = (f for f, p in sources if p and p.text and p.standing is not Standing.UNCHECKED)
+    tied = {
+        x for fact in stated if fact.relation.sign == "=" for x in fact.relation.difference.symbols
+    }
+    is_described = any(_is_general(symbol, trial) for symbol in left ^ right)
+    return bool(left - right and right - left - tied) and not is_described
 
 
 def _is_excused(trial: Trial, goal: Obligation) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from maxent_sym.checking.link import Claim
-from maxent_sym.checking.mistakes.catalogue import MISTAKES
 from maxent_sym.checking.mistakes.mistake import Mistake, Suspect
 from maxent_sym.checking.verdicts.obligation import Obligation
 from maxent_sym.checking.verdicts.trial import USUAL, Read, Trial
@@ -29,10 +28,9 @@ class Repair:
 
 
 def find_repair(
-    trial: Trial, premises: Sequence[Premise], slips: Sequence[Mistake] | None = None
+    trial: Trial, premises: Sequence[Premise], mistakes: Sequence[Mistake], *, is_claim: bool
 ) -> Repair | None:
-    """`premises` are those that the counterexample met. Given `slips`, only those are tried."""
-    slips_only = slips is not None
+    """`premises` are those that the counterexample met."""
     if len(str(trial.claim)) > MAX_LENGTH:
         return None
     sure = [premise for premise in premises if premise.standing is not Standing.POSSIBLE]
@@ -46,8 +44,7 @@ def find_repair(
         goal.facts,
         tuple(read.elaborated.trace.laws.values()),
     )
-    mistakes = list(MISTAKES.values() if slips is None else slips)
-    mistakes.sort(key=lambda each: not each.symptom(suspect))
+    mistakes = sorted(mistakes, key=lambda each: not each.symptom(suspect))
     is_identity = suspect.relation.left.symbols == suspect.relation.right.symbols
 
     def is_allowed(claim: Claim) -> bool:
@@ -57,7 +54,7 @@ def find_repair(
         keeps_number = claim.right == trial.claim.right or any(
             True for _ in trial.link.right.names()
         )
-        return not slips_only or is_identity or (claim.left == trial.claim.left and keeps_number)
+        return is_claim or is_identity or (claim.left == trial.claim.left and keeps_number)
 
     plausible = (
         (Repair(mistake, candidate.claim), candidate, reading)

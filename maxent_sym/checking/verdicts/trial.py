@@ -228,7 +228,9 @@ class Trial:
         """A step that sets `P` against `P_w` does not mean the one for the other."""
         left, right = ({family(n.key) for n in side.names()} for side in self.link.sides)
         both = {family(side.key) for side in (alias.left, alias.right) if isinstance(side, s.Name)}
-        return both <= left or both <= right or (self.claim.sign != "=" and both <= left | right)
+        is_bare = all(isinstance(side, s.Name) for side in self.link.sides)
+        is_across = (is_bare or self.claim.sign != "=") and both <= left | right
+        return is_across or both <= left or both <= right
 
     def _is_doubtful(self, premise: Premise) -> bool:
         """A step that keeps a letter is about the letter, and not about its earlier value."""
@@ -254,16 +256,20 @@ class Trial:
     def tiers(self) -> list[list[Premise]]:
         """The sets of premises to try a proof from, the weakest first."""
         stationary = self.premises(*_SURE, kinds=[Kind.STATIONARITY])
-        results = self.premises(*_SURE, kinds=[Kind.RESULT])
+        found = self.premises(*_SURE, kinds=[Kind.RESULT])
+        results, aliases = ([p for p in found if p.is_alias is x] for x in (False, True))
         unchecked = self.premises(Standing.UNCHECKED)
         plain = [p for p in self.settled if p.kind is not Kind.CONSTRAINT]
         more = [*([p] for p in results[::-1][:RECENT]), stationary, results[-2 * RECENT :]]
+        more += [aliases, [*aliases, *results[-2 * RECENT :]] if aliases else []]
         more += [
             *([p] for p in unchecked[::-1][:RECENT]),
-            [*results[-RECENT:], *unchecked[-2 * RECENT :]],
+            [*aliases, *results[-RECENT:], *unchecked[-2 * RECENT :]],
         ]
         more += [[*stationary, *unchecked[-RECENT:]]]
-        return [plain, [], self.settled, *([*self.settled, *extra] for extra in more if extra)]
+        tiers = [plain, [], self.settled, *([*self.settled, *extra] for extra in more if extra)]
+        own = (p for p in stationary if self.link.left.text in p.left.text)
+        return tiers + [[*plain, premise] for premise in own if len(stationary) > 1]
 
     @cached_property
     def everything(self) -> list[Premise]:

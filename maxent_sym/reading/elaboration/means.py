@@ -391,7 +391,7 @@ def is_entropy(name: s.Name, site: Site) -> bool:
         bool(as_law(first, site))
         or first.text[0] in "XYZ"
         or first.base.isupper()
-        or "|" in name.separators
+        or any("|" in use.separators for use in laws.forms_of(name, site.letters))
     )
 
 

@@ -71,7 +71,7 @@ class _Parser(Operators):
             return self.powers(self.primary(), start)
 
     def beyond_scope(self) -> s.Node:
-        """An integral ends with its differential. Without one it takes all the rest, like a limit."""
+        """An integral ends with its differential. Without one it takes all the rest."""
         start = self.at
         terms, _ = split(self.tokens[start:], ("+", "-"))
         ends = accumulate(len(term) + 1 for term in terms)

@@ -141,6 +141,10 @@ class Names:
                 reached |= definition.mentions
         return frozenset(reached)
 
+    def is_used_by_a_definition(self, name: s.Name) -> bool:
+        others = (each for each in self.definitions if each.head.base != name.base)
+        return any(name.key == n.key for each in others for n in each.body.names())
+
     def said_of(self, name: s.Name) -> frozenset[Trait]:
         return self.traits.get(trait_key(name)) or self.traits.get(name.base, frozenset())
 

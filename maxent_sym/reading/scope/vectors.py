@@ -99,7 +99,11 @@ def vectors_in(
         ):
             if left & (found | indexed) or not left - _letters_only(pair[0]):
                 found |= left | right
-    return frozenset(found)
+    names = [node for node in nodes if isinstance(node, s.Name) and (node.base, 0) in found]
+    raised = {name.base for name in names if name.sup and not name.sub}  # the samples `x^{(i)}`
+    lowered = {name.base for name in names if name.sub and not name.sup}
+    doubly = {name.base for name in names if name.sub and name.sup}
+    return frozenset(found | {(base, 1) for base in (raised & doubly) - lowered})
 
 
 def _letters_only(node: s.Node) -> set[Shape]:

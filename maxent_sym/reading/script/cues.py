@@ -107,6 +107,9 @@ def denial_of(setting: Setting) -> Denial:
     if not (WORD.search(remark) or re.search(f"[?？{FORMULA}]", remark)):
         remark = setting.following if phrases.POINTS_BACK.match(setting.following) else ""
     if verdict := phrases.DENIED_AFTER.match(remark):
-        is_qualified = WORD.match(phrases.FILLER.sub("", remark[verdict.end() :]).lstrip())
+        rest = phrases.FILLER.sub("", remark[verdict.end() :]).lstrip()
+        if rest.startswith(FORMULA):
+            return Denial.NONE  # it is the next formula that is denied
+        is_qualified = WORD.match(rest)
         return Denial.POSSIBLE if is_qualified or verdict["weak"] else Denial.PLAIN
     return Denial.NONE

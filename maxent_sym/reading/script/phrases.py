@@ -105,7 +105,7 @@ FILLER = phrase(  # may stand between a phrase and its formula
     "如下|以下|下列|条件|[为是作的有了成]",
 )
 GLUE = phrase("and|also|as well as|or", "以及|并且|和|与|及|且|或")
-THAT_IS = phrase(r"(?:that is|i\.e|namely)\W*$", r"(?:即|也就是)\W*$")
+THAT_IS = phrase(r"(?:that is|so that|i\.e|namely)\W*$", r"(?:即|也就是)\W*$")
 THEOREM = phrase(
     r"(?:^|\n)\W*(?:theorem|lemma|proposition|corollary)", r"(?:^|\n)\W*(?:定理|引理|命题|推论)"
 )

@@ -4,17 +4,15 @@ A time is the CPU time of a whole process, the least of interleaved rounds.
 """
 
 import argparse
-import re
 from collections import Counter
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-import maxent_sym as ms
 from benchmarks.processes import as_installed, run
 from maxent_sym.examples import notes
 from tests.checking.labels import LABELS, misses, steps_of, text_of
-from tests.checking.rewriting import planted
+from tests.checking.rewriting import corrupted, joined, planted
 
 ROUNDS = 5
 
@@ -53,19 +51,25 @@ def labelled():
     print(f"Faults planted in their true steps: {dict(slips)}")
 
 
-def is_unread(step):
-    """A side, or the body of a definition, was given no meaning."""
-    refused = step.verdict == "unchecked" and not step.read_as and "optimiser" not in step.message
-    return refused or "taken as unknown" in step.message
+def joining():
+    """The cost of sixteen notes as one document, each time in a fresh process."""
+    texts = [text_of(name) for name in sorted(LABELS) if name.endswith(".md")][::8][:16]
+    with TemporaryDirectory() as folder, as_installed():
+        paths = [Path(folder, f"{number}.md") for number in range(len(texts) + 1)]
+        for path, text in zip(paths, [joined(texts), *texts], strict=True):
+            path.write_text(text, "utf-8")
+        script = "import sys, maxent_sym as ms; [ms.check_file(path) for path in sys.argv[1:]]"
+        whole, apart = (run("-c", script, *map(str, part)) for part in (paths[:1], paths[1:]))
+    row("sixteen notes joined against apart", whole.seconds / apart.seconds, "x", 1.5)
 
 
-def unlabelled(folder):
-    """The verdicts on a folder of real documents; whether an alarm is right takes a reader."""
-    steps = [step for path in sorted(folder.iterdir()) for step in ms.check_file(path).steps]
-    sums = [s for s in steps if re.search(r"\\(sum|prod)", s.source) and r"\int" not in s.source]
-    unread = [step for step in sums if is_unread(step)]
-    print(f"\n{folder.name}: {dict(Counter(step.verdict.value for step in steps))}")
-    print(f"Relations with finite sums that were read: {len(sums) - len(unread)} of {len(sums)}")
+def corrupting(folder, count):
+    """Add 1 to proved equations of real documents, and see what each then gets."""
+    verdicts = Counter()
+    for path in sorted([*folder.glob("*.md"), *folder.glob("*.tex")]):
+        steps = corrupted(path.name, path.read_text("utf-8-sig"), Random(path.name), count)
+        verdicts.update(step.verdict.value for step in steps)
+    print(f"\nProved equations of {folder.name}, with 1 added: {dict(verdicts)}")
 
 
 def main():
@@ -74,9 +78,10 @@ def main():
     parser.add_argument("--documents", type=Path, action="append", default=[], metavar="DIR")
     options = parser.parse_args()
     speed(options.article)
+    joining()
     labelled()
     for folder in options.documents:
-        unlabelled(folder)
+        corrupting(folder, count=2)
 
 
 if __name__ == "__main__":

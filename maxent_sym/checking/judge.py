@@ -46,17 +46,19 @@ def judge(
     parts, last = _parts(document.pieces, after.part)
     for name, pieces in parts.items():
         scope = replace(scopes.get(name, Scope()), sentence=-1)
-        for section in read_sections(pieces):
-            found, scope = judge_section(section, scope, review)
+        sections = read_sections(pieces)
+        for at in range(len(sections)):
+            found, scope = _judge_section(sections[at:], scope, review)
             findings += found
         scopes[name] = scope
     return Judgement(tuple(sorted(findings, key=lambda finding: finding.piece)), scopes, last)
 
 
-def judge_section(
-    section: Section, scope: Scope, review: Review | None = None
+def _judge_section(
+    sections: Sequence[Section], scope: Scope, review: Review | None
 ) -> tuple[list[Finding], Scope]:
-    scope, chains = enter(scope, section)
+    """The findings of `sections[0]`. The rest of the text comes after it."""
+    scope, chains = enter(scope, sections)
     findings: list[Finding] = []
     for at, chain in enumerate(chains):
         setting = chain.statement.setting
@@ -70,7 +72,7 @@ def judge_section(
             )
             steps = (outcome.step for outcome in outcomes)
             findings += _findings(chain, steps, scope, review)
-    return findings, with_base(scope, section.prose) if not findings else scope
+    return findings, with_base(scope, sections[0].prose) if not findings else scope
 
 
 def _parts(pieces: Sequence[Piece], name: str) -> tuple[dict[str, list[tuple[int, Piece]]], str]:

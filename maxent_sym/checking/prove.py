@@ -145,7 +145,7 @@ def _of_latex(claim: str, assuming: list[str]) -> list[Step]:
     assumed = (pieces.Directive("assume", _formula(text)) for text in assuming)
     parts = [part for directive in assumed for part in (directive, pieces.Prose(" and "))]
     (section,) = read_sections(enumerate((*parts, _formula(claim))))
-    scope, chains = enter(Scope(Names(by_convention=False)), section)
+    scope, chains = enter(Scope(Names(by_convention=False)), [section])
     steps: list[Step] = []
     for at, each in enumerate(chains):
         if each.statement.fault:

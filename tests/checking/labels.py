@@ -5,6 +5,7 @@ and `either` is free. A line with no label may draw no alarm.
 """
 
 import csv
+import tomllib
 from collections import defaultdict
 from pathlib import Path
 
@@ -23,6 +24,15 @@ def _labels():
 
 
 LABELS = _labels()
+
+
+def cases_in(file):
+    """Each case's name, with its text and its labels by line."""
+    cases = tomllib.loads((FOLDER.parent / "cases" / file).read_text(encoding="utf-8"))
+    return {
+        name: (case["text"], {int(line): label for line, label in case["labels"].items()})
+        for name, case in cases.items()
+    }
 
 
 def text_of(name):

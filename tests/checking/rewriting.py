@@ -1,11 +1,12 @@
 """Seeded changes to a document: other letters, other spellings, one planted fault, or damage."""
 
 import re
+from itertools import pairwise
 
 from maxent_sym.reading.document import Formula
 from maxent_sym.reading.files.load import read_text
 from maxent_sym.reading.notation.tokens import tokenize
-from tests.checking.labels import LABELS, text_of
+from tests.checking.labels import LABELS, steps_of, text_of
 
 _LETTER = re.compile(
     r"\\(?:text\w*|mathrm|operatorname|mbox|label|tag|color|begin|end)\*?\{[^{}]*\}(?:\{[lcr]+\})?"
@@ -116,6 +117,49 @@ def planted(text, line, random):
     match, new = random.choice(slips)
     lines[line - 1] = old[: match.start()] + new + old[match.end() :]
     return "\n".join(lines)
+
+
+_IDLE = [
+    "Many readers will have seen this before.",
+    "The coffee machine was broken that week.",
+    "这部分内容在课堂上讲过。",
+    "欢迎在评论区留言。",
+]
+
+
+def with_idle_prose(text, random):
+    """A remark as its own paragraph after some of those that end a sentence."""
+    paragraphs = text.split("\n\n")
+    for at, (paragraph, following) in enumerate(pairwise(paragraphs)):
+        is_open = following.lstrip().startswith(("$", "\\[", "where", "其中"))
+        if paragraph.endswith((".", "。")) and not is_open and random.random() < 0.7:
+            paragraphs[at] += "\n\n" + random.choice(_IDLE)
+    return "\n\n".join(paragraphs)
+
+
+def joined(texts):
+    """The notes as the chapters of one document."""
+    return "\n\n".join(f"# Note {number}\n\n{text}" for number, text in enumerate(texts, 1))
+
+
+def plus_one(text, step):
+    """The text with 1 added to the right side of that equation; None for any other step."""
+    lines = text.split("\n")
+    line, at = lines[step.line - 1], step.column
+    if line[at - 1 : at] != "=" or step.cell or step.place.path or "max" in step.source:
+        return None
+    lines[step.line - 1] = f"{line[:at]} 1 + {line[at:]}"
+    return "\n".join(lines)
+
+
+def corrupted(name, text, random, count):
+    """The verdicts on some proved equations of a document, once 1 is added to each."""
+    steps = steps_of(name, text)
+    proved = [at for at, step in enumerate(steps) if step.verdict == "proved"]
+    slips = [(at, new) for at in proved if (new := plus_one(text, steps[at]))]
+    for at, new in random.sample(slips, min(count, len(slips))):
+        place = steps[at].line, steps[at].column
+        yield next(s for s in steps_of(name, new) if (s.line, s.column) == place)
 
 
 def damaged(random):

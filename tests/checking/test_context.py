@@ -131,7 +131,7 @@ CASES = {
         "proved",
     ),
     "equal unknowns": (r"By symmetry $$p_1 = p_2 = \frac{1}{K}$$", "tested"),
-    "an entropy that we did not read": (r"$$I = H(x) - H(x|y) = H(y) - H(y|x)$$", "unchecked"),
+    "entropies in small letters": (r"$$I = H(x) - H(x|y) = H(y) - H(y|x)$$", "proved"),
     "a definition by functions of unknown form": (
         r"Let $L = S(p) - b C(p)$. $$\frac{\partial L}{\partial b} = 1 - \sum_i p_i$$",
         "unchecked",
@@ -198,3 +198,9 @@ def test_a_worked_example_is_checked_against_its_problem():
     steps = ms.check(text, problem=ms.example("brandeis-die")).steps
     assert [step.verdict for step in steps] == ["proved", "proved", "false", "proved"]
     assert steps[2].repair == r"p_6 \approx 0.3475"
+
+
+@pytest.mark.parametrize("power", ["e^{T}", "2^T", r"\gamma^T", r"(1 - a)^T"])
+def test_a_number_to_the_power_t_is_not_transposed(power):
+    base = power.split("^")[0]
+    assert ms.check(f"$${power} = {base}$$").steps[0].verdict != "proved"

@@ -143,5 +143,4 @@ WRONG_DISTRIBUTION = Mistake(
     r"= \sum_{x,y} \tilde P(x,y) g(x) = \sum_x g(x) P(x)$$",
     r"$$\sum_{x,y} \tilde P(x,y) g(x) = \sum_x g(x) \tilde P(x)$$",
     misplaced,
-    is_slip=False,
 )

@@ -20,7 +20,7 @@ from maxent_sym.reading.script.cues import Denial
 from maxent_sym.reading.script.phrases import Cue
 from maxent_sym.words import Words
 
-MOST_RESULTS = 16  # that are kept for later steps; older ones follow from the definitions or lapse
+MOST_RESULTS = 48  # that are kept for later steps; older ones follow from the definitions or lapse
 _DENIED = Words("quoted in order to be denied", "这是文中要否定的式子")
 _DOUBTED = Words("the text may not be asserting it", "文中未必是在断言这个式子")
 _SKIPPED = Words("skipped at the author's request", "按作者的注释跳过")
@@ -42,7 +42,10 @@ def judge_chain(scope: Scope, chains: Sequence[Chain]) -> tuple[list[Outcome], S
         return [_declared(chain.links[0], scope)] * count, cases.with_bounds(scope, chain)
     if (letters := at_formula(scope.names.letters, chain.nodes)) is not scope.names.letters:
         scope = scope.with_names(letters=letters)
-    outer = define_ahead(stationarity.set_in_prose(scope, chain), chains)
+    scope = stationarity.set_in_prose(scope, chain)
+    outer = define_ahead(
+        scope if chain.differentiates else stationarity.at_entries(scope, chain), chains
+    )
     scope = cases.with_afterthoughts(outer, chains)
     borrowed = set(scope.premises) - set(outer.premises)
     outcomes: list[Outcome] = []

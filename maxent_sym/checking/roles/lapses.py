@@ -3,10 +3,13 @@
 One that may still be meant stays as `POSSIBLE`, which proves nothing and withholds alarms.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from maxent_sym.checking.link import Chain
-from maxent_sym.reading.scope.scope import Kind, Premise, Scope, Standing
+from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.scope.letters import Letters
+from maxent_sym.reading.scope.scope import Kind, Names, Premise, Scope, Standing, family, letters_in
 from maxent_sym.reading.script import phrases
 from maxent_sym.reading.script.descriptions import Trait
 from maxent_sym.reading.script.phrases import Cue
@@ -15,20 +18,31 @@ from maxent_sym.reading.script.sentences import WORD, Setting
 LINGERING = 2  # sentences after its own, in which a case may still be meant
 
 
+def at_title(scope: Scope, chapter: Sequence[Chain]) -> Scope:
+    """A title begins another text, which keeps only the definitions of letters that it lacks."""
+    own = {family(chain.head.base) for chain in chapter if isinstance(chain.head, s.Name)}
+    used = letters_in(*(node for chain in chapter for node in chain.nodes))
+    kept = tuple(each for each in scope.names.definitions if family(each.head.base) not in own)
+    builds_on_them = any(family(each.head.base) in used for each in kept)
+    letters = scope.names.letters if builds_on_them else Letters()
+    aliases = (
+        p for p in scope.premises if p.is_alias and builds_on_them and own.isdisjoint(p.mentions)
+    )
+    return Scope(Names(letters, kept), tuple(aliases), section=scope.section, is_titled=True)
+
+
 def at_heading(scope: Scope, level: int) -> Scope:
-    """A title begins another text, which keeps only the definitions."""
-    is_title = level == 1 and scope.is_titled
+    """Cases and choices end. A value holds on only in the subsections of its own section."""
     outline = (*(each for each in scope.outline if each[1] < level), (scope.section + 1, level))
     around = {section for section, _ in outline}
-    scope = scope.without(
-        lambda p: p.kind in (Kind.CHOICE, Kind.CASE) or (is_title and not p.is_alias)
-    )
-    scope = scope.doubting(lambda p: _is_setting(p) and p.section not in around)
-    examples = (each for each in scope.names.definitions if each.is_example)
-    special = [d for d in examples if scope.names.is_law(d.head) and not d.head.args]
-    scope = scope.without_definitions(special)
-    scope = replace(
-        scope,
+    scope = scope.without(lambda premise: premise.kind in (Kind.CHOICE, Kind.CASE))
+    scope = scope.doubting(lambda premise: _is_setting(premise) and premise.section not in around)
+    names = scope.names
+    examples = (each for each in names.definitions if each.is_example and not each.head.args)
+    scope = scope.without_definitions([each for each in examples if names.is_law(each.head)])
+    traits = {letter: said - {Trait.ARBITRARY} for letter, said in names.traits.items()}
+    return replace(
+        scope.with_names(traits=traits),
         cases=(),
         past_cases=(),
         used=frozenset(),
@@ -36,12 +50,6 @@ def at_heading(scope: Scope, level: int) -> Scope:
         outline=outline,
         is_titled=scope.is_titled or level == 1,
     )
-    if not is_title:
-        traits = {letter: said - {Trait.ARBITRARY} for letter, said in scope.names.traits.items()}
-        return scope.with_names(traits=traits)
-    nothing = frozenset[str]()
-    scope = replace(scope, derivatives=(), unknowns=nothing, rounded=nothing, mentioned=nothing)
-    return scope.with_names(traits={}, log_base=None, features_are_positive=False)
 
 
 def at_sentence(scope: Scope, setting: Setting, first: Chain | None) -> Scope:

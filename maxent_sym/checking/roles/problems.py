@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from maxent_sym.checking.link import ZERO, Link, parsed
 from maxent_sym.checking.roles.binding import bind, definitions_of, end_problem
-from maxent_sym.checking.roles.status import is_opaque
+from maxent_sym.checking.roles.status import has_literal, is_opaque
 from maxent_sym.logic.substitution import subterms
 from maxent_sym.logic.terms import Index, Log
 from maxent_sym.reading.elaboration.relations import read_term
@@ -48,9 +48,17 @@ def is_lagrangian(link: Link, body: s.Node, names: Names) -> bool:
     found = [inner for name, inner in penalties(body) if not names.is_law(name)]
     if phrases.LAGRANGIAN.search(link.chain.statement.setting.lead + link.chain.sentence):
         return bool(found)
-    differences = (inner.terms for inner in found if isinstance(inner, s.Terms))
-    kinds = ([type(term.body) for term in terms] for terms in differences)
-    return any(each in ([s.Iterated, s.Numeral], [s.Numeral, s.Iterated]) for each in kinds)
+    return any(_is_sum_less_number(inner) for inner in found)
+
+
+def _is_sum_less_number(node: s.Node) -> bool:
+    """`Σ p_i - 1`, or the same written out."""
+    terms = [term.body for term in node.terms] if isinstance(node, s.Terms) else []
+    rest = [term for term in terms if not isinstance(term, s.Numeral)]
+    entries = [term for term in rest if isinstance(term, s.Name) and has_literal(term)]
+    is_written_out = len(rest) == len(entries) > 1 and len({x.base for x in entries}) == 1
+    is_sum = len(rest) == 1 and isinstance(rest[0], s.Iterated)
+    return len(terms) == len(rest) + 1 and (is_sum or is_written_out)
 
 
 def opens_problem(link: Link, body: s.Node, scope: Scope) -> bool:

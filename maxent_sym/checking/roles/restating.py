@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from maxent_sym.checking.link import Link, parsed
-from maxent_sym.checking.roles import problems, stationarity
+from maxent_sym.checking.roles import problems
 from maxent_sym.checking.roles.binding import bind, definitions_of
 from maxent_sym.checking.roles.definitions import define, natural
 from maxent_sym.checking.roles.normalisers import with_normaliser
@@ -43,8 +43,7 @@ def solution(trial: Trial, head: s.Name) -> Judged:
     if has_own_name and is_opaque(link.right, scope.names):
         return Judged(untraced(head), define(scope, link, head, link.at + 1))
     scope = with_normaliser(scope, head, link.chain.nodes[link.at + 1], link.claim.right)
-    there = stationarity.at_entry(scope, subject) if subject else scope
-    outcome = judge_claim(Trial(link, replace(link.claim, left=plain), there), restates=True)
+    outcome = judge_claim(Trial(link, replace(link.claim, left=plain), scope), restates=True)
     if repair := outcome.step.repair:
         step = replace(outcome.step, repair=repair.replace(plain, link.claim.left, 1))
         outcome = replace(outcome, step=step)

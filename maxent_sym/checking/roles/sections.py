@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from maxent_sym.checking.link import Chain, parsed
 from maxent_sym.checking.roles import declarations, lapses
@@ -18,8 +19,13 @@ from maxent_sym.reading.script.statements import Section, Statement
 _DIRECTED = {"assume": Cue.ASSUMES, "define": Cue.DEFINES}
 
 
-def enter(scope: Scope, section: Section) -> tuple[Scope, list[Chain]]:
-    """The scope at the section's start, and its statements parsed."""
+def enter(scope: Scope, sections: Sequence[Section]) -> tuple[Scope, list[Chain]]:
+    """The scope at the start of `sections[0]`, and its statements parsed."""
+    section = sections[0]
+    if section.level == 1 and scope.is_titled:
+        chapter = [section, *takewhile(lambda each: each.level != 1, sections[1:])]
+        statements = [statement for each in chapter for statement in each.statements]
+        scope = lapses.at_title(scope, _chains(statements, Names()))
     if section.level:
         scope = replace(lapses.at_heading(scope, section.level), size=None)
     outer = scope.names.letters

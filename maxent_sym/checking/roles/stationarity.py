@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from maxent_sym.checking.link import ZERO, Chain, Link, parsed
+from maxent_sym.checking.roles.problems import penalties
 from maxent_sym.checking.roles.status import has_literal, is_opaque
 from maxent_sym.reading.elaboration.relations import read_term
 from maxent_sym.reading.notation import syntax as s
@@ -86,6 +87,9 @@ def with_derivative(scope: Scope, chain: Chain, standing: Standing, *, is_set: b
         right=worked[-1] if worked else ZERO,
         objective=found.objective,
         variables=found.variables,
+        entry=found.node.by[0].text
+        if isinstance(found.node, s.Differentiated) and found.node.by
+        else "",
     )
     earlier = [each for each in scope.derivatives if each.left.text == found.node.text]
     if is_set:
@@ -107,10 +111,12 @@ def set_in_prose(scope: Scope, chain: Chain) -> Scope:
     head, names = chain.head, scope.names
     if not isinstance(head, s.Name) or (letter := family(root(head.base))) in scope.unknowns:
         return scope
-    heads = (each.head for each in reversed(names.definitions))
-    own = (
-        each for each in heads if letter in letters_in(*each.args) and _is_objective(each, names)
+    takers = (
+        each.head
+        for each in reversed(names.definitions)
+        if letter in (each.mentions if each.variables else letters_in(*each.head.args))
     )
+    own = (each for each in takers if _is_objective(each, names))
     if (objective := next(own, None)) is None:
         return scope
     variable = root(head.base) + head.key.removeprefix(head.base)
@@ -119,15 +125,38 @@ def set_in_prose(scope: Scope, chain: Chain) -> Scope:
     return _set_to_zero(scope, replace(slope, variables=frozenset({letter})))
 
 
-def at_entry(scope: Scope, entry: s.Name) -> Scope:
-    """The stationarity that a Lagrangian brings, for one entry such as `P(y_2)`."""
-    for premise in scope.premises:
-        slope = premise.left
-        if _implies(premise, premise) and isinstance(slope, s.Differentiated):
-            if family(entry.base) in premise.variables and has_literal(entry):
-                text = rf"\frac{{\partial {slope.body.text}}}{{\partial {entry.text}}}"
-                own = replace(premise, left=parsed(text, scope.names), text=f"{text} = 0")
-                return scope.assuming(replace(own, kind=Kind.RESULT, standing=Standing.STATED))
+def at_entries(scope: Scope, chain: Chain) -> Scope:
+    """A Lagrangian that is written out is stationary in each entry, shown or not.
+
+    Only the entries that bear on the chain are put in force: its own, and those that its
+    multipliers stand in front of.
+    """
+    lagrangian = next((each for each in reversed(scope.names.definitions) if each.variables), None)
+    own = {name.text for node in chain.nodes for name in node.names() if has_literal(name)}
+    if lagrangian is None or not own or not lagrangian.variables <= scope.unknowns:
+        return scope
+    pairs = list(penalties(lagrangian.body))
+    own |= {n.text for multiplier, inner in pairs if multiplier.text in own for n in inner.names()}
+    letters = lagrangian.variables - {family(multiplier.base) for multiplier, _ in pairs}
+    letters |= scope.unknowns - lagrangian.variables
+    entries = {n.text: n for n in lagrangian.body.names() if n.text in own and has_literal(n)}
+    head, known = lagrangian.head, {premise.entry for premise in scope.premises}
+    for text, entry in entries.items():
+        if family(entry.base) in letters and text not in known:
+            slope = parsed(rf"\frac{{\partial {head.text}}}{{\partial {text}}}", scope.names)
+            premise = Premise(
+                slope, "=", ZERO, f"{slope.text} = 0", Kind.STATIONARITY, Standing.USUAL
+            )
+            variables, objective = frozenset({family(entry.base)}), family(head.base)
+            scope = scope.assuming(
+                replace(
+                    premise,
+                    section=scope.section,
+                    objective=objective,
+                    variables=variables,
+                    entry=text,
+                )
+            )
     return scope
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -268,8 +268,38 @@ class Trial:
         ]
         more += [[*stationary, *unchecked[-RECENT:]]]
         tiers = [plain, [], self.settled, *([*self.settled, *extra] for extra in more if extra)]
-        own = (p for p in stationary if self.link.left.text in p.left.text)
-        return tiers + [[*plain, premise] for premise in own if len(stationary) > 1]
+        return tiers + [[*plain, *few] for few in self._selections(stationary, results) if few]
+
+    def _selections(
+        self, stationary: Sequence[Premise], results: Sequence[Premise]
+    ) -> Iterator[list[Premise]]:
+        """A problem that is written out has many equations, of which a step needs just a few."""
+        equations = [*stationary, *self.premises(*_SURE, kinds=[Kind.CONSTRAINT])]
+        if len(equations) <= RECENT:
+            return
+
+        def about(*nodes: s.Node) -> list[Premise]:
+            """For each name in them, its formula or else the equation that gives one."""
+            texts = {name.text for node in nodes for name in node.names()}
+            known = {p.entry: p for p in stationary} | {
+                p.subject.text: p for p in results if p.subject
+            }
+            return [premise for text, premise in known.items() if text in texts]
+
+        first = about(*self.link.sides)
+        yield list(dict.fromkeys([*first, *about(*(premise.right for premise in first))]))
+        for each in equations:
+            few = [each, *about(each.left)] if each.kind is Kind.CONSTRAINT else [each]
+            texts = " ".join(p.left.text + p.right.text for p in few)
+            if self.link.left.text in texts or self._is_multiplier_of(each):
+                yield few
+
+    def _is_multiplier_of(self, constraint: Premise) -> bool:
+        """Whether the left side is what multiplies the constraint in a Lagrangian."""
+        bodies = (each.body for each in self.scope.names.definitions if each.variables)
+        products = (n.factors for body in bodies for n in body.walk() if isinstance(n, s.Factors))
+        own = (factors[-1] for factors in products if factors[0].text == self.link.left.text)
+        return any(s.bare(bracket) is constraint.left for bracket in own)
 
     @cached_property
     def everything(self) -> list[Premise]:

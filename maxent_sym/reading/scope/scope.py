@@ -83,6 +83,7 @@ class Premise:
     subject: s.Name | None = None  # the unknown that it is solved for
     objective: str = ""  # the name whose optimum it holds at
     variables: frozenset[str] = frozenset()  # those that the objective is differentiated by
+    entry: str = ""  # the one entry that it is differentiated by
     size: int | None = None  # of the list that it is an entry of
     universal: tuple[str, ...] = ()  # letters that it holds for every value of
     rests_on: frozenset[Premise] = frozenset()  # the conditions that it lapses with

@@ -32,6 +32,9 @@ def cue_of(statement: Statement, previous: tuple[Cue, bool]) -> tuple[Cue, bool]
         return Cue.IF, True
     if phrases.THAT_IS.search(words) and CUES[Cue.ASSUMES].search(words):
         return Cue.ASSUMES, True  # "assume that the two means are equal, that is, …"
+    last_clause = re.split("[,，;；]", words)[-1]
+    if setting.introduction.rstrip().endswith((":", "：")) and phrases.SUPPOSES.search(last_clause):
+        return Cue.ASSUMES, True  # "assume that the two means are equal: …"
     if statement.subjects:  # `h, t > 0`
         words = re.sub(rf"(?:{FORMULA}\s*[,，、]\s*)*$", "", words)
     found = [

@@ -119,6 +119,7 @@ _VARIES = phrase(r"depend\w*|chang\w+|var(?:y|ies)|shifts?|computed", "依赖|�
 _ENDING = re.compile("function|(?:函数)?(?:之?后)?的?(?:值|输出)?")  # may follow the noun
 _NOUN_PHRASE = re.compile(r"(?i)\bthe [a-z]+$|的\w{2,3}$")
 _COUNT = re.compile(r"(?:the )?number of|.*(?:个数|数目|[本别征]数|容量)$")
+_ANOTHER_SUBJECT = re.compile(rf"\s*,?\s*(?:and\s*)?{FORMULA}\s*(?:is|denotes|represents)\b")
 _NEGATION = phrase(r"not|n't|no longer|non|never|without", "不再|不是|不必|不一定|并非|不")
 
 _LIST = rf"(?:\s*(?:[,，、]|and|和|与|及)?\s*(?:and\s*)?{FORMULA})*"
@@ -154,6 +155,8 @@ def describe(setting: Setting, *, is_mention: bool) -> Description:
     """What is said of the letter that the formula opens with."""
     before = _attributed(setting.before, is_mention=is_mention)
     predicate = _PREDICATE.match(setting.after) if is_mention else None
+    if predicate and _ANOTHER_SUBJECT.match(setting.after):
+        predicate = None
     varies = is_mention and _VARIES.search(setting.after)
     later = range(setting.after.count(FORMULA) if varies else 0)
     if predicate is None:

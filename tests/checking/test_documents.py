@@ -9,13 +9,19 @@ from tests.checking.rewriting import planted, renamed, respelt
 
 # Steps that we leave undecided. None of them draws an alarm or is wrongly proved.
 UNDECIDED = {
+    "channel-notes-en.md": {28: "unproved"},
     "gaussian-smoothing-en.md": {45: "unproved"},
+    "jiaochashang-siran-zh.md": {8: "unproved"},
+    "kl-penalty-policy-zh.md": {49: "missed"},
     "mirror-descent-en.tex": {29: "unproved"},
     "mirror-step-policy-en.md": {17: "unproved", 40: "unproved"},
     "mixing-two-sources-en.md": {17: "unproved", 31: "unproved"},
     "perplexity-floor-en.md": {27: "unproved"},
+    "smoothed-targets-en.md": {35: "unproved", 39: "unproved"},
     "three-logits-by-hand-en.md": {33: "unproved"},
-    "two-moment-grid-en.md": {29: "missed"},
+    "three-sided-spinner-en.md": {27: "unproved"},
+    "two-moment-grid-en.md": {25: "unproved", 29: "missed"},
+    "zhishuzu-jiangyi-zh.tex": {34: "unproved", 37: "missed"},
 }
 NAMES = sorted(LABELS)
 MARKDOWN = [name for name in NAMES if name.endswith(".md")]

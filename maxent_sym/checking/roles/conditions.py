@@ -120,7 +120,11 @@ def assumed(trial: Trial) -> Judged:
     link, scope = trial.link, trial.scope
     if step := malformed.idle_sum(link, scope.names):
         return Judged(Outcome(step), scope)
-    outcome = try_proof(trial) if link.cue is not Cue.IF else None
+    is_stated = link.cue is Cue.ASSUMES and link.chain.is_plainly_cued
+    tiers = (
+        trial.tiers[:2] if is_stated else trial.tiers
+    )  # one constraint seldom follows from others
+    outcome = try_proof(trial, tiers) if link.cue is not Cue.IF else None
     if outcome and outcome.success and any(p.is_default for p in outcome.success.premises):
         for law in outcome.success.read.elaborated.trace.laws.values():
             scope = scope.calling(law, Trait.DISTRIBUTION)  # what went without saying is now said

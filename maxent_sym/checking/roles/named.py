@@ -12,6 +12,7 @@ from maxent_sym.checking.roles.results import claimed, recorded, with_rounding
 from maxent_sym.checking.roles.status import (
     Status,
     as_head,
+    has_literal,
     has_usual_meaning,
     is_opaque,
     is_value,
@@ -212,6 +213,8 @@ def _of_used_name(trial: Trial, head: s.Name) -> Judged | None:
     is_tied, is_law = _is_in_an_equation(head, scope), scope.names.is_law(head)
     recent = (p for p in scope.premises if p.sentence >= scope.sentence - 1)
     is_used = head.key in scope.used or any(head.key in premise.text for premise in recent)
+    if link.cue is Cue.CONTINUES and has_literal(head) and not (is_tied or is_law):
+        return None  # one more row of a table of definitions
     outcome = try_proof(trial) if is_tied or is_used or is_law else None
     if outcome is None:
         if is_opaque(link.right, scope.names):

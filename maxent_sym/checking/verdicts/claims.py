@@ -1,5 +1,6 @@
 """The verdict on a claim: a proof, else an inherited fault, else an alarm, else undecided."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from maxent_sym.checking.link import Link
@@ -91,9 +92,9 @@ def proved(success: Success) -> Outcome:
     return Outcome(step, success)
 
 
-def try_proof(trial: Trial) -> Outcome | None:
+def try_proof(trial: Trial, tiers: Sequence[Sequence[Premise]] | None = None) -> Outcome | None:
     try:
-        success = proportional(trial) if trial.claim.sign == "∝" else trial.proof()
+        success = proportional(trial) if trial.claim.sign == "∝" else trial.proof(tiers)
     except Unreadable:
         return None
     return proved(success) if success else None

@@ -267,15 +267,21 @@ class Trial:
             [*aliases, *results[-RECENT:], *unchecked[-2 * RECENT :]],
         ]
         more += [[*stationary, *unchecked[-RECENT:]]]
-        tiers = [plain, [], self.settled, *([*self.settled, *extra] for extra in more if extra)]
-        return tiers + [[*plain, *few] for few in self._selections(stationary, results) if few]
+        few = ([*plain, *each] for each in self._selections(stationary, results) if each)
+        return [
+            plain,
+            [],
+            *few,
+            self.settled,
+            *([*self.settled, *extra] for extra in more if extra),
+        ]
 
     def _selections(
         self, stationary: Sequence[Premise], results: Sequence[Premise]
     ) -> Iterator[list[Premise]]:
         """A problem that is written out has many equations, of which a step needs just a few."""
         equations = [*stationary, *self.premises(*_SURE, kinds=[Kind.CONSTRAINT])]
-        if len(equations) <= RECENT:
+        if len(equations) <= 2 * RECENT:
             return
 
         def about(*nodes: s.Node) -> list[Premise]:

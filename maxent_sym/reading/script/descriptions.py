@@ -200,7 +200,7 @@ def _predicated(words: str, noun: str) -> set[Trait]:
     if Trait.FUNCTION in found and FORMULA in words:
         found.add(Trait.DEPENDENT)
     is_known = (found | _traits(words, at_end=False)) & _NOUNS.keys() or _NEUTRAL.search(noun)
-    if re.match(r"(?:an?|the|what)\b|[^\W\d_a-zA-Z]", noun) and not is_known:
+    if re.match(r"(?:an?|the|what|takes? the)\b|[^\W\d_a-zA-Z]", noun) and not is_known:
         found.add(Trait.SOMETHING_ELSE)
     return found
 

@@ -66,7 +66,7 @@ def _judge_section(
             scope = open_sentence(scope, chains, at)
         if chain.statement.fault:
             findings.append(_refused(chain))
-        elif chain.links:
+        elif chain.links and any(side.text for side in chain.statement.sides):  # not a lone sign
             outcomes, scope = judge_chain(
                 with_base(scope, setting.lead + setting.after), chains[at:]
             )

@@ -35,7 +35,7 @@ def enclosed_root(start: Row, rows_at: Callable[[Row], list[Dual]], budget: Budg
             balls = {key: value + arb(0, RADIUS) for key, value in point.items()}
             pairs = zip(rows, rows_at(balls), strict=True)
             wide = [Dual(row.level, row.value, over.slopes) for row, over in pairs]
-            if all(abs(step) < RADIUS for step in _least_move(wide, metric, budget).values()):
+            if all(abs(arb(step)) < RADIUS for step in _least_move(wide, metric, budget).values()):
                 return balls
             break
         if length > 0.1 and count >= MOST_LONG_STEPS:

@@ -9,6 +9,7 @@ from maxent_sym.checking.mistakes.mistake import Draft, Mistake, Suspect
 from maxent_sym.reading.notation import syntax as s
 from maxent_sym.reading.notation.tokens import spell
 from maxent_sym.reading.scope.defaults import EMPIRICAL_ACCENTS
+from maxent_sym.reading.scope.scope import letters_in
 from maxent_sym.words import Words
 
 MAX_SUMS = 3  # that may all lack their weights at once
@@ -97,9 +98,13 @@ def lefts(suspect: Suspect) -> Iterator[str]:
     if relation.left.free <= relation.right.free:
         yield suspect.claim.left
     elif draft and isinstance(draft.root, s.Differentiated):
-        heads = [each.head for each in reversed(suspect.scope.names.definitions)]
-        for head in [head for head in heads if not suspect.letters(head)][:3]:
-            yield draft.put(draft.root.body, head.text).left
+        names, by = suspect.scope.names, letters_in(*draft.root.by[:1])
+        heads = (each.head for each in reversed(names.definitions))
+        uses = (use for head in heads for use in names.letters.uses.get(head.base, (head,)))
+        own = [use for use in uses if by & letters_in(*use.args) or not use.args]
+        whole = (use.text for use in own if not suspect.letters(use) and "*" not in use.text)
+        for text in list(dict.fromkeys(whole))[:3]:
+            yield draft.put(draft.root.body, text).left
 
 
 def misplaced(suspect: Suspect) -> Iterator[Claim]:

@@ -56,7 +56,7 @@ def define(scope: Scope, link: Link, head: s.Name, at: int, note: Words | None =
     is_model = names.is_law(head) and not isinstance(whole, s.Name)
     is_special = names.is_used_by_a_definition(head) or not is_model
     is_example = is_special and link.cue in (Cue.IF, Cue.TAKES, Cue.ASSUMES)
-    is_example |= bool(phrases.FOR_NOW.search(link.chain.sentence))
+    is_example |= link.defines and bool(phrases.FOR_NOW.search(link.chain.sentence))
     definition = Definition(head, body, scope.section, link, note, is_example=is_example)
     if problems.opens_problem(link, body, scope):
         return problems.open_problem(scope, definition)

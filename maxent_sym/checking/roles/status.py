@@ -110,7 +110,7 @@ def _usual_meaning(head: s.Name, names: Names) -> Term | None:
 def _is_derivative(head: s.Name, body: s.Node, names: Names) -> bool:
     """`f'(x)` is, but not in `J'(θ) = J(θ) + a penalty`."""
     terms = [term.body.text for term in body.terms] if isinstance(body, s.Terms) else []
-    is_variant = head.text.replace("^'", "").replace("'", "") in terms
+    is_variant = head.text.replace("^{'}", "").replace("'", "") in terms
     return bool(head.primes) and len(head.args) == 1 and not (names.is_law(head) or is_variant)
 
 

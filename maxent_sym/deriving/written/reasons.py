@@ -64,6 +64,6 @@ GRADIENT = Words(
 SHRINKAGE = Words("The penalty pulls each multiplier towards 0.", "惩罚项把各乘子拉向 0。")
 KKT = Words(
     "The KKT conditions require each bound's multiplier to have the bound's sign, and to be 0 "
-    "unless the bound is reached:",
+    "unless the bound is reached. So assume:",
     "KKT 条件要求各不等式约束的乘子符号正确，且约束不取等号时乘子为 0：",
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from maxent_sym.reading.notation import spellings as sp
@@ -60,7 +61,11 @@ def tokenize(text: str) -> tuple[Token, ...]:
 
 def spell(tokens: tuple[Token, ...]) -> str:
     """The tokens as LaTeX in one spelling, so that equal writings compare equal."""
-    words = (sp.SIGN_LATEX.get(token.text, token.text) for token in tokens)
+    texts = [sp.SIGN_LATEX.get(token.text, token.text) for token in tokens]
+    words = (
+        f"{{{text}}}" if before in ("_", "^") and (text == "'" or "{" in text[1:]) else text
+        for before, text in pairwise(["", *texts])
+    )
     return "".join(w + " " if re.search(r"\\[A-Za-z]+$", w) else w for w in words).strip()
 
 

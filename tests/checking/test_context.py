@@ -204,3 +204,8 @@ def test_a_worked_example_is_checked_against_its_problem():
 def test_a_number_to_the_power_t_is_not_transposed(power):
     base = power.split("^")[0]
     assert ms.check(f"$${power} = {base}$$").steps[0].verdict != "proved"
+
+
+@pytest.mark.parametrize("formula", [r"\overline { \le P(y|x) = a", r"i = , 2"])
+def test_an_empty_side_is_no_crash_and_no_proof(formula):
+    assert all(step.verdict != "proved" for step in ms.check(f"$${formula}$$").steps)

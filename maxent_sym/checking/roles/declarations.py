@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from maxent_sym.checking.link import Chain, parsed
 from maxent_sym.reading.elaboration.sums import limits
 from maxent_sym.reading.notation import syntax as s
+from maxent_sym.reading.notation.tokens import spell
 from maxent_sym.reading.scope.letters import Letters
 from maxent_sym.reading.scope.scope import Names
 from maxent_sym.reading.script.descriptions import Trait
@@ -36,7 +37,7 @@ def range_of(chain: Chain) -> s.Binder | None:
         binder = s.Binder(name.tokens, name, within=nodes[1])
         return binder if limits(binder) else None
     is_listed = statement.listed or any(token.text == "…" for token in nodes[-1].tokens)
-    if signs == "=" and is_listed and nodes[1].tokens[0].text in ("0", "1"):
+    if signs == "=" and is_listed and spell(nodes[1].tokens[:1]) in ("0", "1"):
         last = statement.listed[-1].text if statement.listed else nodes[1].text
         high = parsed(re.split(r"…|\\[lc]?dots|\.{2,}", last)[-1], Names())
         low = parsed(nodes[1].tokens[0].text, Names())

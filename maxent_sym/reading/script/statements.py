@@ -211,7 +211,7 @@ class _Cutter:
     def side(self, tokens: tuple[Token, ...], nearest: Token) -> Side:
         valued = any(token.kind == "begin" for token in tokens)
         tokens = tuple(t for t in tokens if valued or t.text not in ("&", r"\quad"))
-        if not tokens:
+        if not any(self.formula.text[token.start : token.end].strip() for token in tokens):
             return Side("", (self.formula.places[nearest.start],))
         runs = [[tokens[0].start, tokens[0].end]]
         for before, token in pairwise(tokens):

@@ -18,11 +18,9 @@ MAX_WEIGHTS = 8
 
 def weights(suspect: Suspect) -> list[s.Name]:
     """The section's distributions, each at plain letters; the step's own come first."""
-    names = suspect.scope.names
-    uses = (use for forms in names.letters.uses.values() for use in forms if names.is_law(use))
     plain = {
         use.text: use
-        for use in (*suspect.laws, *uses)
+        for use in (*suspect.laws, *suspect.scope.names.law_uses)
         if all(map(s.letter_of, use.args)) and suspect.letters(use)
     }
     return list(plain.values())[:MAX_WEIGHTS]

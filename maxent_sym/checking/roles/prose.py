@@ -184,8 +184,7 @@ def _formula(
         )
     if Trait.SIGMOID in traits and argument is not None:
         return name.text, rf"\frac{{1}}{{1 + e^{{-({argument.text})}}}}"
-    has_law = any(names.is_law(use) for uses in names.letters.uses.values() for use in uses)
-    if Trait.SAMPLE_MEAN in traits or (Trait.MEAN in traits and not has_law):
+    if Trait.SAMPLE_MEAN in traits or (Trait.MEAN in traits and not names.law_uses):
         is_barred = name.base != root(name.base)
         letter = (
             argument.base if isinstance(argument, s.Name) and not is_barred else root(name.base)

@@ -58,12 +58,7 @@ def as_law(node: s.Node, site: Site) -> s.Name | None:
 def law_for(variables: Sequence[str], site: Site) -> str:
     """The distribution that the section gives those variables."""
     letters = site.letters
-    uses = [
-        use
-        for forms in letters.uses.values()
-        for use in forms
-        if use.args and site.names.is_law(use)
-    ]
+    uses = [use for use in site.names.law_uses if use.args]
     fitting = [u for u in uses if not set(variables).isdisjoint(laws.variables(u, letters))]
     fitting.sort(
         key=lambda use: (family(use.key) != "p", use.base.startswith(defaults.EMPIRICAL_ACCENTS))
@@ -73,7 +68,7 @@ def law_for(variables: Sequence[str], site: Site) -> str:
 
 def _usual_law(site: Site) -> s.Name | None:
     """The one distribution that a mean with no subscript can be under."""
-    uses = [u for forms in site.letters.uses.values() for u in forms if site.names.is_law(u)]
+    uses = site.names.law_uses
     own = [use for use in uses if not use.base.startswith(defaults.EMPIRICAL_ACCENTS)] or uses
     if len({family(root(use.base)) for use in own}) > 1:
         own = [use for use in own if family(use.base) == "p"]
@@ -107,12 +102,7 @@ def _whole(law: s.Name, site: Site, drawn: Sequence[s.Node], hints: Sequence[str
     if any(use.args for use in forms):
         forms = [u for u in forms if u.args or site.letters.is_index((*u.sub, *u.sup)[-1].text)]
     if not forms:  # like any other distribution of the section
-        forms = [
-            u
-            for us in site.letters.uses.values()
-            for u in us
-            if site.names.is_law(u) and (u.args or len(u.sub) == 1)
-        ]
+        forms = [u for u in site.names.law_uses if u.args or len(u.sub) == 1]
     forms = [
         u for u in forms if all(s.letter_of(o) or _is_plain_value(o) for o in _outcomes(u, site))
     ]
@@ -263,7 +253,7 @@ def measure(
 def _context(law: s.Name, conditions: Sequence[s.Node], site: Site) -> Measure:
     """The conditions are weighted by the data where the section has an empirical marginal."""
     text = ",".join(node.text.lower() for node in conditions)
-    uses = (use for forms in site.letters.uses.values() for use in forms if site.names.is_law(use))
+    uses = site.names.law_uses
     marginals = [use.base for use in uses if ",".join(a.text.lower() for a in use.args) == text]
     empirical = [base for base in marginals if base.startswith(defaults.EMPIRICAL_ACCENTS)]
     base = (
@@ -318,8 +308,8 @@ def _measure_of(name: s.Name, bodies: Sequence[s.Node], site: Site) -> Measure:
 
 def _with_parameter(node: s.Node, site: Site) -> s.Name | None:
     """The `p_θ` that `E_θ` is short for."""
-    uses = (use for forms in site.letters.uses.values() for use in forms if use.args)
-    fitting = (u for u in uses if [n.text for n in u.sub] == [node.text] and site.names.is_law(u))
+    uses = (use for use in site.names.law_uses if use.args)
+    fitting = (u for u in uses if [n.text for n in u.sub] == [node.text])
     law = None if as_law(node, site) else next(fitting, None)
     return law and replace(law, args=(), separators=())
 

@@ -19,7 +19,6 @@ _TEXTBOOK = Words(
     "${name}$ has its textbook meaning (not stated)", "${name}$ 取教科书中的含义（文中未说明）"
 )
 _UNCLEAR = Words("cannot tell what ${name}$ stands for", "看不出 ${name}$ 指什么")
-_FACTORIAL = Words("factorials are out of scope", "阶乘不在检查范围内")
 
 
 def meaning(name: s.Name, site: Site) -> Term | None:

@@ -131,6 +131,12 @@ class Names:
             found.setdefault(family(definition.head.base), []).append(definition)
         return found
 
+    @cached_property
+    def law_uses(self) -> tuple[s.Name, ...]:
+        """Each form in which the section writes a distribution."""
+        forms = self.letters.uses.values()
+        return tuple(use for uses in forms for use in uses if self.is_law(use))
+
     def reach(self, letters: Iterable[str]) -> frozenset[str]:
         """These letters, and all that their definitions mention."""
         reached, waiting = set(letters), list(letters)
